@@ -1,0 +1,28 @@
+"""Recovery Planner: repair a published plan, prove the repair best, approve it by hash, apply it once."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from planner.api.planning import *  # noqa: F403
+
+# Loaded on first use, so that a command pays only for what it needs.
+_AREAS = ("planning", "trust", "reasons", "files", "pictures", "stress", "delivery", "sealed")
+
+
+def _exports() -> Any:
+    for area in _AREAS:
+        module = importlib.import_module(f"planner.api.{area}")
+        yield from ((name, module) for name in module.__all__)
+
+
+def __getattr__(name: str) -> Any:
+    if not name.startswith("_"):
+        for exported, module in _exports():
+            if exported == name:
+                return getattr(module, name)
+    raise AttributeError(f"module 'planner' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(name for name, _ in _exports())

@@ -1,0 +1,1 @@
+"""One function for each use case. `import planner` offers them all."""

@@ -1,0 +1,78 @@
+"""The plan document: everything a verdict depends on, and nothing else. Its digest is the plan's hash."""
+
+from typing import Literal
+
+from planner.documents.event import Event
+from planner.documents.scenario import Incident
+from planner.model.base import Frozen
+from planner.model.money import ZERO, Money
+from planner.model.placement import Placement, Repair
+from planner.model.policy import Policy
+
+
+class Stage(Frozen):
+    """An applied plan, as far as later plans need it."""
+
+    hash: str
+    scenario: Incident
+    changes: dict[str, Placement] = {}
+    rent: dict[str, int] = {}
+    spent: Money = ZERO
+    waived: dict[str, tuple[str, ...]] = {}
+    """Commitment: the activities for which it was signed away."""
+    done: dict[str, tuple[Placement, ...]] = {}
+    """What had been done of each interrupted activity; `changes` places the remainder."""
+    basis: dict[str, str] = {}
+    """A digest of each changed activity's entry in the file. If that is edited later, the file wins."""
+
+
+class Edits(Frozen):
+    """How the commitments differ from the pinned ones, whose policy still governs."""
+
+    pinned: str
+    """The digest of the pinned commitments."""
+    policy: Policy
+    differences: tuple[str, ...]
+    """One sentence for each."""
+
+
+class Situation(Frozen):
+    """Everything that is known before a plan is chosen."""
+
+    event: Event
+    scenario: Incident = Incident.model_construct()
+    """With `now` settled: the scenario's own, or the real clock while the event is under way."""
+    history: tuple[Stage, ...] = ()
+    """The plans applied so far, oldest first."""
+    edits: Edits | None = None
+    mend: bool = False
+    """Tolerate no published flaw, as when planning a commitments file by itself."""
+
+    @property
+    def policy(self) -> Policy:
+        return self.edits.policy if self.edits else self.event
+
+    @property
+    def previous(self) -> str | None:
+        return self.history[-1].hash if self.history else None
+
+
+class Concession(Frozen):
+    """An exception that needs approval. Its wording is not hashed, so it can improve."""
+
+    kind: str
+    subjects: tuple[str, ...]
+
+
+class PlanDocument(Frozen):
+    type: Literal["recovery-planner/plan"]
+    version: Literal[1]
+    situation: Situation
+    changes: dict[str, Placement] = {}
+    rent: dict[str, int] = {}
+    extra_cost: Money = ZERO
+    exceptions: tuple[Concession, ...] = ()
+
+    @property
+    def repair(self) -> Repair:
+        return Repair(self.changes, self.rent)

@@ -1,0 +1,73 @@
+"""Plans and schedules as people and `--json` see them, in local time."""
+
+from datetime import datetime
+
+from pydantic import Field
+
+from planner.documents.plan import PlanDocument
+from planner.model.base import Frozen
+from planner.model.findings import Finding, SearchStatus, Verdict
+from planner.model.money import Money
+
+
+class PartView(Frozen):
+    start: datetime
+    end: datetime
+    room: str | None
+    audience: int | None
+    uses: tuple[str, ...]
+
+
+class Entry(Frozen):
+    """One activity as it stands. It has no parts if cancelled, parked or not yet placed."""
+
+    activity: str
+    title: str | None
+    cancelled: bool
+    parked: bool
+    parts: tuple[PartView, ...]
+    done: tuple[PartView, ...]
+    """What took place before an interruption; `parts` is then the remainder."""
+    alternative: str | None
+    revision: int
+    """How many plans have changed it."""
+
+
+class ChangeView(Entry):
+    before: tuple[PartView, ...]
+    remedies: tuple[str, ...]
+    """The keys of `points` that apply, or `place`."""
+    points: int
+
+
+class PlanView(Frozen):
+    """A plan with the checker's verdict."""
+
+    name: str
+    title: str | None
+    verdict: Verdict
+    hash: str
+    points: int
+    currency: str | None
+    extra_cost: Money
+    total_cost: Money
+    over_budget: Money
+    total_overrun: Money
+    """How far all spending lies past the limit: what an approver's `limit` must cover, if this plan adds to it."""
+    rent: dict[str, int]
+    violations: tuple[Finding, ...]
+    exceptions: tuple[Finding, ...]
+    missed: tuple[Finding, ...]
+    """Broken soft commitments."""
+    assumptions: tuple[str, ...]
+    """What the scenario offers, which nobody has confirmed."""
+    changes: tuple[ChangeView, ...]
+    document: PlanDocument = Field(exclude=True, repr=False)
+
+
+class SearchView(Frozen):
+    status: SearchStatus
+    bound: int | None
+    """No plan has fewer points. None when no plan exists."""
+    seconds: float
+    interrupted: bool = False

@@ -1,0 +1,1 @@
+"""Types for time, money, resources, activities and placements."""

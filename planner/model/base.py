@@ -1,0 +1,56 @@
+"""What every file model shares: frozen, strict about keys, and holding normalised text."""
+
+import unicodedata
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+
+class Frozen(BaseModel):
+    """An immutable record. An unknown key is an error, since a typo could drop a promise."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        defer_build=True,
+        use_attribute_docstrings=True,
+        validate_by_name=True,
+        serialize_by_alias=True,
+    )
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def listed(value: Any) -> Any:
+    """Let a single item stand for a list of one."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def keyed(value: Any, default: Any) -> Any:
+    """Let a list of ids stand for a mapping that gives each the default."""
+    if isinstance(value, dict):
+        return value
+    ids = listed(value)
+    if not all(isinstance(each, str) for each in ids):
+        raise ValueError("write a list of ids, such as [a, b], or a mapping, such as {a: 2, b: 1}")
+    if len(set(ids)) < len(ids):
+        repeated = next(each for each in ids if ids.count(each) > 1)
+        raise ValueError(f'"{repeated}" is listed twice. List it once, or write a mapping with its amount')
+    return dict.fromkeys(ids, default)
+
+
+MOST = 1_000_000
+"""The largest count, weight or price in points. It keeps every total inside the solver's integers."""
+
+Text = Annotated[str, AfterValidator(_composed)]
+Id = Annotated[str, Field(min_length=1), AfterValidator(_composed)]
+Count = Annotated[int, Field(ge=0, le=MOST)]
+Positive = Annotated[int, Field(ge=1, le=MOST)]
+Sequence = Annotated[tuple[Id, ...], BeforeValidator(listed, json_schema_input_type=list[str] | str)]
+Ids = Annotated[Sequence, AfterValidator(lambda ids: tuple(sorted(set(ids))))]
+Counts = Annotated[
+    dict[Id, Positive],
+    BeforeValidator(lambda value: keyed(value, 1), json_schema_input_type=list[str] | dict[str, int] | str),
+]

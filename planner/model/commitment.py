@@ -1,0 +1,37 @@
+"""A promise: what was said, to whom, and how much it matters. Rules add the fields that test it."""
+
+from typing import Literal
+
+from planner.model.base import Count, Frozen, Id, Ids, Sequence, Text
+from planner.model.proof import Proof
+
+Strength = Literal["hard", "waivable", "soft"]
+
+
+class Selection(Frozen):
+    """Activities that match every key given, by their published values. `{}` selects all."""
+
+    tag: Ids = ()
+    """It has one of these tags."""
+    room: Ids = ()
+    """It is published in one of these rooms."""
+    resource: Ids = ()
+    """It uses one of these."""
+
+
+class Commitment(Frozen):
+    promise: Text | None = None
+    to: Ids = ()
+    """Who was promised."""
+    owner: Id | None = None
+    """Who may waive it."""
+    strength: Strength = "hard"
+    points: Count | None = None
+    """The price of breaking it. Default 2000 if waivable, 500 if soft."""
+    per: Literal["breach", "minute", "hour", "day"] | None = None
+    """Charge `points` for each breach, or for each started minute, hour or day of one. Default: once."""
+    activities: Sequence = ()
+    select: Selection | None = None
+    """More activities, after the listed ones and in published order."""
+    proof: Proof = {}
+    """The evidence needed to call it kept."""

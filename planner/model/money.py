@@ -1,0 +1,38 @@
+"""Exact amounts of money."""
+
+import re
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import PlainSerializer, PlainValidator
+
+PLACES = 4
+_AMOUNT = re.compile(rf"[0-9]{{1,12}}(\.[0-9]{{1,{PLACES}}})?")
+
+
+def parse_money(value: Any) -> Decimal:
+    text = format(value, "f") if isinstance(value, Decimal) else str(value).strip().replace("_", "")
+    if not _AMOUNT.fullmatch(text):
+        raise ValueError(
+            f'"{value}" is not an amount. Write up to 12 digits and {PLACES} decimals, '
+            "with no currency or thousands separator, such as 80000 or 12.50"
+        )
+    return Decimal(text)
+
+
+def plain(amount: Decimal) -> str:
+    """The one spelling of an amount, so that 3000.00 and 3000 hash alike."""
+    return format(amount.normalize(), "f")
+
+
+def show_money(amount: Decimal, currency: str | None) -> str:
+    places = len(plain(amount).partition(".")[2])
+    return f"{currency or ''} {amount:,.{max(places, 2) if places else 0}f}".strip()
+
+
+Money = Annotated[
+    Decimal,
+    PlainValidator(parse_money, json_schema_input_type=str | float),
+    PlainSerializer(plain, return_type=str, when_used="json"),
+]
+ZERO = Decimal(0)

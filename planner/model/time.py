@@ -1,0 +1,160 @@
+"""Times and durations. Inside, both are whole minutes; a time counts from 1970-01-01 UTC."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import UTC, date, datetime, timedelta
+from datetime import time as time_of_day
+from functools import lru_cache
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import AfterValidator, PlainSerializer, PlainValidator
+
+DAY = 1440
+LONGEST = 3660 * DAY
+_TIME = re.compile(
+    r"(?:(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?:T|\s+))?"
+    r"(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::00(?:\.0+)?)?|(?=\s*[ap]m))\s*(?P<half>[ap]m)?"
+    r"\s*(?P<offset>Z|[+-]\d\d(?::?\d\d)?)?",
+    re.IGNORECASE | re.ASCII,
+)
+_DURATION = re.compile(
+    r"(?:(\d{1,9}(?:\.\d{1,9})?)\s*d(?:ays?)?)?\s*"
+    r"(?:(\d{1,9}(?:\.\d{1,9})?)\s*h(?:ours?|rs?)?)?\s*"
+    r"(?:(\d{1,9})\s*m(?:inutes?|ins?)?)?",
+    re.IGNORECASE | re.ASCII,
+)
+_reading_in: ContextVar[tuple[str, date | None]] = ContextVar("reading_in", default=("UTC", None))
+
+
+@contextmanager
+def reading_in(timezone: str, day: date | None) -> Iterator[None]:
+    """Inside this block, a time without an offset or a date takes these."""
+    token = _reading_in.set((timezone, day))
+    try:
+        yield
+    finally:
+        _reading_in.reset(token)
+
+
+def zone_name(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        known = {zone.lower(): zone for zone in available_timezones()}
+    if name.lower() in known:
+        return known[name.lower()]
+    city = "/" + name.lower().rpartition("/")[2].replace(" ", "_")
+    example = min((zone for key, zone in known.items() if key.endswith(city)), default="Europe/Brussels")
+    raise ValueError(f'no time zone "{name}". Write a name such as {example}')
+
+
+def minutes_of(moment: datetime) -> int:
+    return int(moment.timestamp()) // 60
+
+
+def local(minute: int, timezone: str) -> datetime:
+    return datetime.fromtimestamp(minute * 60, ZoneInfo(timezone))
+
+
+def at(day: date, minute_of_day: int, timezone: str) -> int:
+    """The instant at which the local clock shows that minute of that day."""
+    midnight = datetime.combine(day, time_of_day(), ZoneInfo(timezone))
+    return minutes_of(midnight + timedelta(minutes=minute_of_day))
+
+
+def day_span(text: str) -> tuple[int, int]:
+    """A whole local day, given as an ISO date."""
+    day, timezone = date.fromisoformat(text), _reading_in.get()[0]
+    return at(day, 0, timezone), at(day, DAY, timezone)
+
+
+def _clock_minute(text: str, found: re.Match[str]) -> int:
+    hour, minute = int(found["hour"]), int(found["minute"] or 0)
+    if minute > 59 or hour * 60 + minute > DAY or (found["half"] and not 1 <= hour <= 12):
+        raise ValueError(f'"{text}" is not a time of day. Write one from 00:00 to 24:00')
+    if found["half"]:
+        hour = hour % 12 + (12 if found["half"].lower() == "pm" else 0)
+    return hour * 60 + minute
+
+
+def parse_clock(text: str) -> int | None:
+    """The minute of the day for a bare time of day, else None."""
+    found = _TIME.fullmatch(text.strip())
+    return _clock_minute(text, found) if found and not (found["year"] or found["offset"]) else None
+
+
+@lru_cache(maxsize=16384)
+def _instant(text: str, timezone: str, day: date | None) -> int:
+    found = _TIME.fullmatch(text.strip())
+    if not found:
+        raise ValueError(f'"{text}" is not a time. Write 2026-11-07 10:00, or 10:00 if the file has a date')
+    if found["year"]:
+        try:
+            day = date(int(found["year"]), int(found["month"]), int(found["day"]))
+        except ValueError as error:
+            raise ValueError(f'"{text}" is not a date: {error}. Write year-month-day') from None
+    if day is None:
+        raise ValueError(f'"{text}" has no day. Write it as 2026-11-07 {text}, or give the file a date')
+    if not 1971 <= day.year <= 2200:
+        raise ValueError(f'"{text}" is outside the years 1971 to 2200')
+    wall = datetime.combine(day, time_of_day()) + timedelta(minutes=_clock_minute(text, found))
+    if found["offset"]:
+        return minutes_of(datetime.fromisoformat(wall.isoformat() + found["offset"].upper()))
+    first, second = (wall.replace(tzinfo=ZoneInfo(timezone), fold=fold) for fold in (0, 1))
+    if first.utcoffset() != second.utcoffset():
+        fate = "repeats" if first.timestamp() < second.timestamp() else "skips"
+        options = " or ".join(each.isoformat(timespec="minutes") for each in (first, second))
+        raise ValueError(f'a clock change in {timezone} {fate} "{text}". Give the offset: {options}')
+    return minutes_of(first)
+
+
+def parse_time(value: Any) -> int:
+    if type(value) is int and 365 * DAY <= value < 232 * 365 * DAY:
+        return value
+    return _instant(value.isoformat() if isinstance(value, datetime) else str(value), *_reading_in.get())
+
+
+@lru_cache(maxsize=4096)
+def _length(text: str) -> int:
+    found = _DURATION.fullmatch(text.strip())
+    if text == "0":
+        return 0
+    if not found or not any(found.groups()):
+        raise ValueError(f'"{text}" is not a duration. Write it with its unit, such as 45m, 1h30m or 2d')
+    minutes = sum(float(part or 0) * unit for part, unit in zip(found.groups(), (DAY, 60, 1), strict=True))
+    if abs(minutes - round(minutes)) > 1e-6 or minutes > LONGEST:
+        raise ValueError(f'"{text}" must be a whole number of minutes, and at most {LONGEST // DAY}d')
+    return round(minutes)
+
+
+def parse_duration(value: Any) -> int:
+    if isinstance(value, timedelta):
+        value = f"{value / timedelta(minutes=1):.10g}m"
+    return _length(f"{value}m" if type(value) is int else str(value))
+
+
+@lru_cache(maxsize=16384)
+def utc_text(minute: int) -> str:
+    return datetime.fromtimestamp(minute * 60, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def duration_text(minutes: int) -> str:
+    days, rest = divmod(minutes, DAY)
+    parts = zip((days, *divmod(rest, 60)), "dhm", strict=True)
+    return "".join(f"{amount}{unit}" for amount, unit in parts if amount) or "0m"
+
+
+Time = Annotated[
+    int,
+    PlainValidator(parse_time, json_schema_input_type=str),
+    PlainSerializer(utc_text, return_type=str, when_used="json"),
+]
+Duration = Annotated[
+    int,
+    PlainValidator(parse_duration, json_schema_input_type=str),
+    PlainSerializer(duration_text, return_type=str, when_used="json"),
+]
+Timezone = Annotated[str, AfterValidator(zone_name)]

@@ -1,0 +1,48 @@
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PLANNER_STATE", raising=False)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of public schedules and cases, which the project does not ship."""
+    if "PLANNER_SHARED" not in os.environ:
+        pytest.skip("PLANNER_SHARED does not name the public data")
+    return Path(os.environ["PLANNER_SHARED"])
+
+
+@pytest.fixture
+def samples(tmp_path):
+    """The working folder, holding a copy of the shipped examples."""
+    for folder in ("commitments", "scenarios"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns(".planner"))
+    return tmp_path
+
+
+@pytest.fixture
+def run():
+    """Run the command line in process. With --json, the result's `data` is the parsed document."""
+    from planner.cli import cli
+
+    def run(*words, input=None):
+        result = CliRunner().invoke(cli, list(map(str, words)), input=input, catch_exceptions=False)
+        result.data = json.loads(result.stdout) if "--json" in words else None
+        return result
+
+    return run
