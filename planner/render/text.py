@@ -1,0 +1,91 @@
+"""Terminal basics. Whatever passes through here stays text: no markup, escape codes or reordering."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+    from rich.table import Table
+    from rich.text import Text
+
+Piece = str | tuple[str, str]
+"""Text, or text and its style."""
+
+VERDICT_STYLES = {"PASS": "bold green", "REQUIRES_APPROVAL": "bold yellow", "FAIL": "bold red"}
+SHORT_HASH = 12
+# Controls, line separators, direction marks and overrides, and the bytes of an undecodable file name.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_state: ContextVar[Path | None] = ContextVar("state", default=None)
+
+
+def safe(text: object) -> str:
+    """One line of text, with each character that would steer a terminal spelled out, as in \\x1b."""
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), str(text))
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """A console that reads no markup or emoji codes. Style text with `line`."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def line(*pieces: Piece) -> "Text":
+    from rich.text import Text
+
+    return Text.assemble(
+        *(safe(piece) if isinstance(piece, str) else (safe(piece[0]), piece[1]) for piece in pieces),
+        overflow="fold",
+    )
+
+
+def table(*headers: str, right: tuple[str, ...] = ()) -> "Table":
+    """A plain table whose cells fold instead of losing their ends. Fill it with `line` or `safe` text."""
+    from rich.table import Table
+
+    made = Table(box=None, pad_edge=False, header_style="dim", show_header=any(headers))
+    for header in headers:
+        made.add_column(safe(header), overflow="fold", justify="right" if header in right else "left")
+    return made
+
+
+def hanging(label: "Text | str", body: "RenderableType", indent: int = 0) -> "RenderableType":
+    """A label, then a body that wraps under itself."""
+    from rich.padding import Padding
+    from rich.table import Table
+
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column(no_wrap=True)
+    grid.add_column(overflow="fold")
+    grid.add_row(*(line(cell) if isinstance(cell, str) else cell for cell in (label, body)))
+    return Padding(grid, (0, 0, 0, indent), expand=False)
+
+
+@contextmanager
+def hints_keep(state: Path | None) -> Iterator[None]:
+    """Inside this block, suggested commands name this state folder."""
+    token = _state.set(state)
+    try:
+        yield
+    finally:
+        _state.reset(token)
+
+
+def command_line(*words: object) -> str:
+    """`planner` and these words, quoted for a shell, with the --state in force."""
+    state = _state.get()
+    return safe(shlex.join(map(str, ("planner", *words, *(("--state", state) if state else ())))))
+
+
+def next_step(out: "Console", *words: object, label: str = "Next") -> None:
+    """Print the likely next command, on one line so that it can be copied."""
+    out.print(line((f"{label}: ", "dim"), (command_line(*words), "bold cyan")), soft_wrap=True)
