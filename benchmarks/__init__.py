@@ -1,0 +1,1 @@
+"""Speed and quality against other schedulers. Run `python -m benchmarks --help`."""
