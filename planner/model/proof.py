@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
 
 from planner.model.base import Frozen, Id, Ids
 
@@ -124,4 +124,4 @@ def _read(value: Any) -> dict[str, Requirement]:
     return proof
 
 
-Proof = Annotated[dict[str, Requirement], PlainValidator(_read, json_schema_input_type=dict[str, Requirement])]
+Proof = Annotated[dict[str, Requirement], BeforeValidator(_read)]
