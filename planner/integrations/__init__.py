@@ -1,0 +1,1 @@
+"""Outside services and programs: SSH keys, Mattermost, GitHub."""

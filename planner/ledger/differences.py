@@ -1,0 +1,51 @@
+"""How two documents differ, one sentence for each difference."""
+
+import contextlib
+import json
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel
+
+from planner.model.canonical import data_of
+
+_INSTANT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:00Z")
+
+
+def differences(old: BaseModel, new: BaseModel, timezone: str) -> tuple[str, ...]:
+    """Sentences in the order of their keys, with times in `timezone`."""
+    return tuple(_compare(data_of(old), data_of(new), (), ZoneInfo(timezone)))
+
+
+def _compare(old: Any, new: Any, path: tuple[str, ...], zone: ZoneInfo) -> Iterator[str]:
+    if old == new:
+        return
+    place = ".".join(path)
+    # A whole section, such as `approvers`, is absent when empty; its entries are what came or went.
+    if len(path) == 1 and isinstance(old or new, dict):
+        old, new = old or {}, new or {}
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in sorted(old.keys() | new.keys()):
+            yield from _compare(old.get(key), new.get(key), (*path, key), zone)
+    elif old is None:
+        yield f"{place} was added: {_show(new, zone)}"
+    elif new is None:
+        yield f"{place} was removed; it was {_show(old, zone)}"
+    else:
+        yield f"{place} changed from {_show(old, zone)} to {_show(new, zone)}"
+
+
+def _show(value: Any, zone: ZoneInfo) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_show(value[key], zone)}" for key in sorted(value)) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(_show(each, zone) for each in value) + "]"
+    if not isinstance(value, str):
+        return json.dumps(value)
+    if _INSTANT.fullmatch(value):
+        with contextlib.suppress(ValueError, OverflowError):  # a title may only look like a time
+            return datetime.fromisoformat(value).astimezone(zone).strftime("%Y-%m-%d %H:%M")
+    return value
