@@ -27,6 +27,7 @@ _DURATION = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _reading_in: ContextVar[tuple[str, date | None]] = ContextVar("reading_in", default=("UTC", None))
+_writing_in: ContextVar[tuple[str, date | None] | None] = ContextVar("writing_in", default=None)
 
 
 @contextmanager
@@ -37,6 +38,16 @@ def reading_in(timezone: str, day: date | None) -> Iterator[None]:
         yield
     finally:
         _reading_in.reset(token)
+
+
+@contextmanager
+def writing_in(timezone: str, day: date | None) -> Iterator[None]:
+    """Inside this block, times are dumped as a person in that zone would type them, not in UTC."""
+    token = _writing_in.set((timezone, day))
+    try:
+        yield
+    finally:
+        _writing_in.reset(token)
 
 
 def zone_name(name: str) -> str:
@@ -141,6 +152,15 @@ def utc_text(minute: int) -> str:
     return datetime.fromtimestamp(minute * 60, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+def time_text(minute: int) -> str:
+    if (writing := _writing_in.get()) is None:
+        return utc_text(minute)
+    moment = local(minute, writing[0])
+    if moment.utcoffset() != moment.replace(fold=1 - moment.fold).utcoffset():
+        return moment.isoformat(timespec="minutes")
+    return moment.strftime("%H:%M" if moment.date() == writing[1] else "%Y-%m-%d %H:%M")
+
+
 def duration_text(minutes: int) -> str:
     days, rest = divmod(minutes, DAY)
     parts = zip((days, *divmod(rest, 60)), "dhm", strict=True)
@@ -150,7 +170,7 @@ def duration_text(minutes: int) -> str:
 Time = Annotated[
     int,
     PlainValidator(parse_time, json_schema_input_type=str),
-    PlainSerializer(utc_text, return_type=str, when_used="json"),
+    PlainSerializer(time_text, return_type=str, when_used="json"),
 ]
 Duration = Annotated[
     int,

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator
 
 from planner.model.base import listed
-from planner.model.time import DAY, at, day_span, local, parse_clock, parse_time, utc_text
+from planner.model.time import DAY, at, day_span, local, parse_clock, parse_time, time_text
 
 Span = tuple[int, int]
 ALWAYS: Span = (0, 10**9)
@@ -64,6 +64,7 @@ def parse_window(value: Any) -> Period:
         return value
     if not isinstance(value, dict):
         return _from_text(str(value))
+    value = {str(key).lower(): end for key, end in value.items() if end is not None}
     if not value or set(value) - {"from", "to"}:
         raise ValueError(f"a window has the keys from and to, not {', '.join(map(str, value))}. {_FORMS}")
     start = parse_time(value["from"]) if "from" in value else ALWAYS[0]
@@ -76,7 +77,7 @@ def parse_window(value: Any) -> Period:
 def window_data(window: Period) -> str | dict[str, str]:
     if not window.weekdays:
         ends = {"from": window.start, "to": window.end}
-        return {key: utc_text(minute) for key, minute in ends.items() if minute not in ALWAYS}
+        return {key: time_text(minute) for key, minute in ends.items() if minute not in ALWAYS}
     days = ",".join(WEEKDAYS[day][:3].title() for day in window.weekdays)
     end = window.end - DAY * (window.end > DAY)
     hours = "-".join(f"{minute // 60:02}:{minute % 60:02}" for minute in (window.start, end))

@@ -1,0 +1,105 @@
+"""Tidy YAML for people to edit: one entry a line, local times, and quotes only where they are needed."""
+
+import re
+from collections.abc import Iterator, Mapping
+from datetime import date
+from typing import Any
+
+from pydantic import BaseModel
+
+from planner.documents.event import Event
+from planner.documents.scenario import Scenario
+from planner.model.canonical import data_of
+from planner.model.time import writing_in
+
+Comments = Mapping[str | tuple[str, str], str]
+"""For a top-level key, lines above it; for (key, id), a remark at the end of that entry's line."""
+
+_BARE = re.compile(r"(?!\.\.\.)[\w./(][^,\[\]{}#?\"]*")
+# Our reader takes these words as text, but an editor's would not.
+_TYPED = re.compile(r"null|true|false|yes|no|on|off|0\d+", re.IGNORECASE)
+_LISTS_OF_IDS = {"uses": 1, "needs": 1, "consumes": 1, "after": "0m"}
+
+
+def _escaped(text: str) -> str:
+    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+
+
+def _scalar(value: Any) -> str:
+    if value is None or isinstance(value, bool):
+        return {None: "null", True: "true", False: "false"}[value]
+    text = str(value)
+    printable = text.isprintable()
+    plain = printable and _BARE.fullmatch(text) and ": " not in text and text[-1] not in ": "
+    if plain and not _TYPED.fullmatch(text):
+        return text
+    text = text.replace("\\", "\\\\").replace('"', '\\"')
+    return f'"{text if printable else _escaped(text)}"'
+
+
+def flow(value: Any) -> str:
+    """Any value on one line."""
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{_scalar(key)}: {flow(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(flow, value)) + "]"
+    return _scalar(value)
+
+
+def _comment(text: str) -> list[str]:
+    return [f"# {_escaped(row)}".rstrip() for row in text.splitlines()]
+
+
+def _holds_mappings(value: Any) -> bool:
+    items = value.values() if isinstance(value, Mapping) else value if isinstance(value, list | tuple) else ()
+    return any(isinstance(item, Mapping) for item in items)
+
+
+def _block(value: Any, path: tuple[str, ...], comments: Mapping[Any, str]) -> Iterator[str]:
+    indent = "  " * len(path)
+    if not isinstance(value, Mapping):
+        yield from (f"{indent}- {flow(item)}" for item in value)
+        return
+    for key, item in value.items():
+        here = (*path, key)
+        # A candidate and its changes read best as blocks; every other entry is one line.
+        if _holds_mappings(item) and (not path or (path[0] == "plans" and len(path) < 3)):
+            yield from [] if path else ["", *_comment(comments.get(key, ""))]
+            yield f"{indent}{_scalar(key)}:"
+            yield from _block(item, here, comments)
+        else:
+            yield from [] if path else _comment(comments.get(key, ""))
+            remark = _comment(" ".join(comments.get(here, "").split()))
+            yield "  ".join([f"{indent}{_scalar(key)}: {flow(item)}", *remark])
+
+
+def dump(data: Mapping[str, Any], *, header: str = "", comments: Comments | None = None) -> str:
+    return "\n".join([*_comment(header), *_block(data, (), comments or {})]).lstrip("\n") + "\n"
+
+
+def file_data(model: BaseModel, timezone: str, day: date | None = None) -> dict[str, Any]:
+    """A model as a file states it: no defaults, local times, and lists where amounts say nothing."""
+    with writing_in(timezone, day):
+        data: dict[str, Any] = data_of(model)
+    changes = [plan.get("changes") for plan in data.get("plans", {}).values()]
+    for section in (data.get("resources"), data.get("activities"), *changes):
+        for entry in section.values() if isinstance(section, dict) else ():
+            for key, usual in _LISTS_OF_IDS.items():
+                if key in entry and set(entry[key].values()) <= {usual}:
+                    entry[key] = list(entry[key])
+    return data
+
+
+def event_yaml(event: Event, *, header: str = "", comments: Comments | None = None) -> str:
+    data = file_data(event, event.timezone, event.date)
+    data = {"name": event.name, "timezone": event.timezone, **data}
+    if event.source and event.source.file:
+        data["source"]["file"] = event.source.file
+    ordered = sorted(data.items(), key=lambda entry: _holds_mappings(entry[1]))
+    return dump(dict(ordered), header=header, comments=comments)
+
+
+def scenario_yaml(scenario: Scenario, event: Event, *, header: str = "") -> str:
+    data = file_data(scenario, event.timezone, event.date)
+    first = {key: data[key] for key in ("name", "commitments") if key in data}
+    return dump({**first, **data}, header=header)

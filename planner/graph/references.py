@@ -1,0 +1,191 @@
+"""What no single entry can check: that ids exist, dependencies end, and entries agree with each other."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from planner.documents.event import Event
+from planner.documents.scenario import Candidate, Incident, Scenario
+from planner.graph.cycles import cycles
+from planner.graph.faults import Fault, Place
+from planner.model.commitment import Commitment
+from planner.model.incident import ActivityFact, Fact, Outage, ResourceFact, Return
+from planner.model.timetable import Activity, Alternative, Resource
+from planner.rules import Rule
+
+Faults = Iterator[Fault]
+_SECTIONS = {"resource": "resources", "room": "resources", "activity": "activities"}
+
+
+@dataclass
+class _Known:
+    event: Event
+    resources: Mapping[str, Resource]
+    activities: Mapping[str, Activity]
+
+    def exist(self, noun: str, ids: Iterable[str | None] | None, *place: str | int) -> Faults:
+        section = _SECTIONS[noun]
+        known = self.activities if noun == "activity" else self.resources
+        for each in ids or ():
+            if each is not None and each not in known:
+                advice = f"{'Or add' if 0 < len(known) <= 24 else 'Add'} it under {section}."
+                yield Fault((*place, each), f'no {noun} "{each}".', (section, each), (each, known, advice))
+
+    def entries(self, document: Event | Incident) -> Faults:
+        for name, resource in document.resources.items():
+            yield from self.resource(name, resource)
+        for name, activity in document.activities.items():
+            place = ("activities", name)
+            yield from self.way(activity, place)
+            if activity.after:
+                yield from self.exist("activity", activity.after, *place, "after")
+            if activity.may.without:
+                yield from self.exist("resource", activity.may.without, *place, "may", "without")
+            for label, alternative in activity.alternatives.items():
+                yield from self.way(alternative, (*place, "alternatives", label))
+        yield from _circles("resources", "needs", {k: v.needs for k, v in document.resources.items()})
+        yield from _circles("activities", "after", {k: v.after for k, v in document.activities.items()})
+        if self.event.budget.currency is None and (priced := next(_prices(document), None)):
+            message = "this is an amount of money, so the budget needs a currency."
+            yield Fault(priced, f"{message} Add one, as in budget: {{currency: EUR}}", ("budget", "currency"))
+
+    def resource(self, name: str, resource: Resource) -> Faults:
+        yield from self.exist("resource", resource.needs, "resources", name, "needs")
+        if resource.rent and resource.units is None:
+            message = f'"{name}" can be rented, so say how many you already have. Add units: 0, or more'
+            yield Fault(("resources", name), message, ("resources", name, "units"))
+
+    def counted(self, document: Event | Incident) -> Faults:
+        needed = {each: name for name, resource in document.resources.items() for each in resource.needs}
+        for each, name in needed.items():
+            if (resource := self.resources.get(each)) and resource.units is None and not resource.rent:
+                place = ("resources", each) if each in document.resources else ("resources", name, "needs")
+                message = f'"{name}" needs "{each}", so say how many can use "{each}" at once.'
+                advice = "Give it units: 1, another number, or unlimited"
+                yield Fault(place, f"{message} {advice}", ("resources", each, "units"))
+
+    def way(self, way: Activity | Alternative, place: Place) -> Faults:
+        if way.room is not None and way.room not in self.resources:
+            yield from self.exist("room", [way.room], *place, "room")
+        if way.uses:
+            yield from self.exist("resource", way.uses, *place, "uses")
+        for each in way.consumes or ():
+            yield from self.exist("resource", [each], *place, "consumes")
+            if each in self.resources and self.resources[each].stock is None:
+                message = (
+                    f'"{each}" has no stock to consume. Give it one, as in stock: 100, or list it in uses'
+                )
+                yield Fault((*place, "consumes", each), message, ("resources", each, "stock"))
+
+    def commitment(self, name: str, commitment: Commitment, tags: Collection[str]) -> Faults:
+        place = ("commitments", name)
+        yield from self.exist("activity", commitment.activities, *place, "activities")
+        if select := commitment.select:
+            yield from self.exist("room", select.room, *place, "select", "room")
+            yield from self.exist("resource", select.resource, *place, "select", "resource")
+            for tag in (tag for tag in select.tag if tag not in tags):
+                message = f'no activity has the tag "{tag}".'
+                yield Fault((*place, "select", "tag"), message, ("activities", "*", "tags"), (tag, tags, ""))
+        if isinstance(commitment, Rule):
+            yield from self.exist("resource", commitment.resource_ids(), *place)
+            if not commitment.activities and select is None:
+                message = f'"{name}" applies to nothing. List its activities, or add select: {{}} for all'
+                yield Fault(place, message, (*place, "*"))
+        elif not commitment.proof:
+            yield Fault(place, f'nothing tests "{name}". Give it a rule, or proof', (*place, "*"))
+        owner, approvers = commitment.owner, self.event.approvers
+        if commitment.strength == "waivable" and approvers and owner and owner not in approvers:
+            message = f'"{owner}" could never waive this, not being an approver.'
+            advice = (owner, approvers, "Or add them under approvers.")
+            yield Fault((*place, "owner"), message, ("approvers", owner), advice)
+
+    def fact(self, index: int, fact: Fact) -> Faults:
+        place = ("incident", index)
+        match fact:
+            case Outage():
+                yield from self.exist("resource", [fact.unavailable], *place, "unavailable")
+            case Return():
+                yield from self.exist("resource", [fact.back], *place, "back")
+            case ResourceFact():
+                yield from self.exist("resource", [fact.resource], *place, "resource")
+            case ActivityFact():
+                yield from self.exist("activity", [fact.activity], *place, "activity")
+
+    def candidate(self, name: str, candidate: Candidate) -> Faults:
+        yield from self.exist("resource", candidate.rent, "plans", name, "rent")
+        yield from self.exist("activity", candidate.changes, "plans", name, "changes")
+        for each, change in candidate.changes.items():
+            place = ("plans", name, "changes", each)
+            yield from self.exist("room", [change.room], *place, "room")
+            yield from self.exist("resource", change.uses, *place, "uses")
+            for index, part in enumerate(change.parts):
+                yield from self.exist("room", [part.room], *place, "parts", index, "room")
+            activity, label = self.activities.get(each), change.alternative
+            if activity and label and label not in activity.alternatives:
+                message = f'"{each}" has no alternative "{label}".'
+                source = ("activities", each, "alternatives", label)
+                yield Fault((*place, "alternative"), message, source, (label, activity.alternatives, ""))
+
+
+def _circles(section: str, key: str, depends_on: Mapping[str, Collection[str]]) -> Faults:
+    for circle in cycles({name: others for name, others in depends_on.items() if others}):
+        names = circle if len(circle) <= 12 else [*circle[:6], "...", *circle[-5:]]
+        message = f"{key} goes round in a circle: {f' {key} '.join(names)}. Remove one of these links"
+        yield Fault((section, circle[0], key), message)
+
+
+def _prices(document: Event | Incident) -> Iterator[Place]:
+    if isinstance(document, Event):
+        if document.budget.limit or document.budget.committed:
+            yield ("budget",)
+        yield from (("approvers", name) for name, each in document.approvers.items() if each.limit)
+    for name, resource in document.resources.items():
+        if resource.cost or (resource.rent and resource.rent.price):
+            yield ("resources", name, "cost" if resource.cost else "rent")
+    for name, activity in document.activities.items():
+        for label, alternative in activity.alternatives.items():
+            if alternative.cost:
+                yield ("activities", name, "alternatives", label, "cost")
+
+
+def event_faults(event: Event) -> Faults:
+    known = _Known(event, event.resources, event.activities)
+    yield from known.entries(event)
+    yield from known.counted(event)
+    yield from known.exist("resource", event.may.without, "may", "without")
+    for index, route in enumerate(event.travel.routes):
+        yield from known.exist("room", route.between, "travel", "routes", index, "between")
+        yield from known.exist("room", route.to, "travel", "routes", index, "to")
+    for name, attendee in event.roster.items():
+        yield from known.exist("activity", attendee.attends, "roster", name, "attends")
+    tags = dict.fromkeys(tag for activity in event.activities.values() for tag in activity.tags)
+    for name, commitment in event.commitments.items():
+        yield from known.commitment(name, commitment, tags)
+
+
+def scenario_faults(scenario: Incident, event: Event, earlier: Iterable[Incident] = ()) -> Faults:
+    """`earlier` are the applied scenarios, whose offers this one may name or repeat unchanged."""
+    resources: dict[str, Resource] = {}
+    activities: dict[str, Activity] = {}
+    for applied in earlier:
+        resources |= applied.resources
+        activities |= applied.activities
+    for section, offered in (("resources", resources), ("activities", activities)):
+        for name, entry in getattr(scenario, section).items():
+            published = name in getattr(event, section)
+            if published or offered.get(name, entry) != entry:
+                source = "the commitments file" if published else "an applied scenario"
+                advice = "Give this one a new id, or state the change under incident"
+                yield Fault(
+                    (section, name), f'"{name}" is already in {source}. {advice}', (section, name, "*")
+                )
+    known = _Known(
+        event,
+        resources | scenario.resources | event.resources,
+        activities | scenario.activities | event.activities,
+    )
+    yield from known.entries(scenario)
+    yield from known.counted(scenario)
+    for index, fact in enumerate(scenario.incident):
+        yield from known.fact(index, fact)
+    for name, candidate in scenario.plans.items() if isinstance(scenario, Scenario) else ():
+        yield from known.candidate(name, candidate)
