@@ -26,7 +26,7 @@ def find_state(state: Location | None = None, commitments: Location | None = Non
 
 
 def sync_folder(folder: Path) -> None:
-    """Make the names in a folder survive a power cut. Windows cannot open a folder, and needs no such step."""
+    """Make the names in a folder survive a power cut. Windows has no way to ask for that."""
     if os.name == "posix":
         descriptor = os.open(folder, os.O_RDONLY)
         try:

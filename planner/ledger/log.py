@@ -25,7 +25,8 @@ HEAD = "head.json"
 LOCK_WAIT_SECONDS = 60
 _SCHEMA = (
     "CREATE TABLE entries (number INTEGER PRIMARY KEY, at TEXT NOT NULL, event TEXT NOT NULL,"
-    " kind TEXT NOT NULL, subject TEXT NOT NULL, data TEXT NOT NULL, previous TEXT NOT NULL, hash TEXT NOT NULL)",
+    " kind TEXT NOT NULL, subject TEXT NOT NULL, data TEXT NOT NULL, kept TEXT NOT NULL,"
+    " previous TEXT NOT NULL, hash TEXT NOT NULL)",
     "CREATE INDEX by_kind ON entries (kind, event)",
     "CREATE INDEX by_subject ON entries (subject)",
     "CREATE TABLE blobs (digest TEXT PRIMARY KEY, content BLOB NOT NULL)",
@@ -56,6 +57,8 @@ class Entry:
     subject: str
     """What it is about, such as a plan's hash or a promise's id."""
     text: str
+    kept: str
+    """The digests of the content first stored with it, so that the chain covers that too."""
     previous: str
     hash: str
 
@@ -85,6 +88,7 @@ class Ledger:
         self._connection: sqlite3.Connection | None = None
         self._checked_version: int | None = None
         self._head = (0, "")
+        self._newly_kept: list[str] = []
 
     def now(self) -> datetime:
         return (self._fixed_time or clock.now()).astimezone(UTC)
@@ -124,6 +128,11 @@ class Ledger:
     def last(self, event: str | None = None, *kinds: str, subject: str | None = None) -> Entry | None:
         return next(iter(self.entries(event, *kinds, subject=subject, newest=1)), None)
 
+    def mentioning(self, event: str, text: str) -> Entry | None:
+        """The first entry whose compact JSON holds this text."""
+        rows = self._rows("SELECT * FROM entries WHERE event = ? AND instr(data, ?) LIMIT 1", event, text)
+        return Entry(*rows[0]) if rows else None
+
     def events(self) -> list[str]:
         return [
             name for (name,) in self._rows("SELECT DISTINCT event FROM entries WHERE number > 1 ORDER BY 1")
@@ -139,10 +148,10 @@ class Ledger:
             number, previous = self._head
             at = self.now().isoformat(timespec="milliseconds")
             text = json.dumps(data, separators=(",", ":"), sort_keys=True, allow_nan=False)
-            fields = (number + 1, at, event, kind, subject, text, previous)
+            fields = (number + 1, at, event, kind, subject, text, " ".join(self._newly_kept), previous)
             entry = Entry(*fields, entry_hash(fields))
-            self._open().execute("INSERT INTO entries VALUES (?,?,?,?,?,?,?,?)", (*fields, entry.hash))
-            self._head = (entry.number, entry.hash)
+            self._open().execute("INSERT INTO entries VALUES (?,?,?,?,?,?,?,?,?)", (*fields, entry.hash))
+            self._head, self._newly_kept = (entry.number, entry.hash), []
             return entry
 
     def keep(self, content: bytes) -> str:
@@ -151,6 +160,7 @@ class Ledger:
         with self.locked():
             if not self._rows("SELECT 1 FROM blobs WHERE digest = ?", digest):
                 self._open().execute("INSERT INTO blobs VALUES (?,?)", (digest, zlib.compress(content)))
+                self._newly_kept.append(digest)
         return digest
 
     def kept(self, digest: str) -> bytes:
@@ -159,18 +169,18 @@ class Ledger:
                 content = zlib.decompress(packed)
                 if hashlib.sha256(content).hexdigest() == digest:
                     return content
-        user = self._rows("SELECT number FROM entries WHERE instr(data, ?) LIMIT 1", digest)
+        user = self._rows("SELECT number FROM entries WHERE instr(kept, ?) LIMIT 1", digest)
         place = f" of entry {user[0][0]}" if user else ""
         raise Damaged(self.folder, f"the stored content {digest[:12]}{place} was edited or removed")
 
-    def audit(self) -> set[str]:
-        """Check the indexes and all stored content as well as the chain. Returns the digests stored."""
+    def audit(self) -> None:
+        """Check the indexes and all stored content, as well as the chain."""
         for (fault,) in self._rows("PRAGMA integrity_check(1)"):
             if fault != "ok":
                 raise Damaged(self.folder, fault)
-        return {
-            digest for (digest,) in self._rows("SELECT digest FROM blobs") if self.kept(digest) is not None
-        }
+        for (digests,) in self._rows("SELECT kept FROM entries ORDER BY number"):
+            for digest in digests.split():
+                self.kept(digest)
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -193,7 +203,7 @@ class Ledger:
                 yield
                 connection.commit()
             except BaseException:
-                self._checked_version = None
+                self._checked_version, self._newly_kept = None, []
                 connection.rollback()
                 raise
         if self._head != before:

@@ -58,3 +58,8 @@ def edits(ledger: Ledger, event: Event) -> Edits | None:
 def edits_between(old: Event, old_digest: str, new: Event) -> Edits | None:
     changed = differences(old, new, new.timezone)
     return Edits(pinned=old_digest, policy=policy_of(old), differences=changed) if changed else None
+
+
+def governing(ledger: Ledger, event: Event) -> Policy:
+    """Whose word counts: the pinned policy, or the file's own until something is pinned."""
+    return policy_of(pinned(ledger, event.name) or event)

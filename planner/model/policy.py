@@ -85,7 +85,7 @@ class Policy(Frozen):
     """The top-level keys of a commitments file that govern approval."""
 
     budget: Budget = Budget()
-    approvers: dict[Id, Approver] = {}
+    approvers: dict[Id, Approver] = Field(default={})
     """Without any, the local user approves."""
     approval: ApprovalRules = ApprovalRules()
     chat: Chat | None = None

@@ -1,0 +1,84 @@
+"""The JSON files that travel between machines: plans, requests, approvals, receipts and bundles."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from planner.errors import BadInput, Mistake
+from planner.ledger.folder import Location, write_whole
+from planner.model.canonical import data_of
+
+LARGEST_BYTES = 256 * 2**20
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_text(path: Location) -> str:
+    """A file's text, or standard input's for `-`."""
+    try:
+        if str(path) == "-":
+            text = sys.stdin.read(LARGEST_BYTES + 1)
+        else:
+            with Path(path).open(encoding="utf-8-sig") as file:
+                text = file.read(LARGEST_BYTES + 1)
+    except OSError as error:
+        raise BadInput(Mistake(f"cannot be read: {error.strerror}. Check the path", str(path))) from None
+    except UnicodeDecodeError:
+        raise BadInput(Mistake("this is not UTF-8 text. Save it as UTF-8", str(path))) from None
+    if len(text) > LARGEST_BYTES:
+        raise BadInput(Mistake(f"this is over the limit of {LARGEST_BYTES // 2**20} MB", str(path)))
+    return text
+
+
+def read_document(path: Location, *models: type[Model]) -> Model:
+    return parse_document(read_text(path), str(path), *models)
+
+
+def parse_document(text: str, name: str, *models: type[Model]) -> Model:
+    """One of these kinds of document, chosen by its `type`."""
+    kinds = {get_args(model.model_fields["type"].annotation)[0]: model for model in models}
+    again = "Ask for the file again, unedited"
+    try:
+        data = json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise BadInput(Mistake(f"this is not whole JSON: {error.msg}. {again}", name, error.lineno)) from None
+    except (ValueError, RecursionError) as error:
+        raise BadInput(Mistake(f"{error}. {again}", name)) from None
+    kind = str(data.get("type")) if isinstance(data, dict) else None
+    if kind not in kinds:
+        raise BadInput(Mistake(f"its type is {kind}; a file of type {' or '.join(kinds)} is needed", name))
+    if isinstance(data.get("version"), int) and data["version"] > 1:
+        raise BadInput(Mistake(f"it has format {data['version']}. Upgrade Recovery Planner to read it", name))
+    try:
+        return kinds[kind].model_validate_json(text)
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:10])
+        raise BadInput(*(Mistake(f"{fault}. {again}", name) for fault in faults)) from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A repeated key would let a person read one value while the program takes the other."""
+    data: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in data:
+            raise ValueError(f'the key "{key}" is given twice')
+        data[key] = value
+    return data
+
+
+def write_document(path: Location, document: BaseModel) -> Path:
+    """Write a document. Only an earlier one of its own kind is ever replaced."""
+    target, data = Path(path), data_of(document)
+    if not target.parent.is_dir():
+        raise BadInput(Mistake("its folder does not exist. Make it, or choose another path", str(path)))
+    if target.exists():
+        try:
+            read_document(target, type(document))
+        except BadInput:
+            raise BadInput(
+                Mistake("something else is already there. Choose another name", str(path))
+            ) from None
+    write_whole(target, (json.dumps(data, indent=1) + "\n").encode())
+    return target
