@@ -19,3 +19,5 @@ class Finding:
     message: str
     amount: int = 0
     """By how much: minutes, unless the rule counts something else."""
+    activities: tuple[str, ...] = ()
+    """Those of the subjects that are activities."""

@@ -1,0 +1,132 @@
+"""An activity as it stands when planning starts: published, then changed by facts and applied plans."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from planner.model.placement import Placement
+from planner.model.timetable import Activity
+from planner.model.windows import ALWAYS, Span
+
+
+class Remedies(NamedTuple):
+    """`may`, with every default filled in."""
+
+    swap: bool
+    move: bool
+    cancel: bool
+    shorten: int | None
+    split: int
+    without: tuple[str, ...]
+    pause: bool
+
+
+class Mode(NamedTuple):
+    """One way to do an activity: its own, or an alternative."""
+
+    duration: int
+    rooms: tuple[str, ...]
+    """Several if an applied plan split it; none if it needs no room, or any will do."""
+    needs_room: bool
+    uses: Mapping[str, int]
+    consumes: Mapping[str, int]
+    cost: Decimal
+    points: int
+
+
+@dataclass(slots=True, eq=False)
+class Job:
+    id: str
+    activity: Activity
+    state: Literal["published", "new", "fixed", "cancelled", "parked"]
+    """`new` has no start yet; `fixed` has begun, and can no longer change."""
+    base: Placement
+    """Where it is unless a plan changes it."""
+    modes: dict[str | None, Mode]
+    may: Remedies
+    audience: int | None
+    weight: int
+    held: int
+    """Its duration before this incident. Only so much of it can be part of a published flaw."""
+    not_before: int = 0
+    droppable: frozenset[str] = frozenset()
+    crowded: bool = False
+    """It was published in too small a room, and the incident has not made that worse."""
+    ended: bool = False
+    done: tuple[Placement, ...] = ()
+    earlier: tuple[Placement, ...] = ()
+    """Where it was before each applied plan that changed it."""
+    calendar: Sequence[Span] = ()
+    """When work on it goes on, if it may pause."""
+
+    @property
+    def changeable(self) -> bool:
+        return self.state in ("published", "new")
+
+    @property
+    def started(self) -> bool:
+        return self.state == "fixed" or bool(self.done)
+
+    @property
+    def mode(self) -> Mode:
+        return self.modes[self.base.alternative]
+
+    @property
+    def length(self) -> int:
+        """The minutes that a breach counts for when it is not about time."""
+        return max(1, self.mode.duration)
+
+    @property
+    def home_starts(self) -> set[int]:
+        """Starts that have been published, which neither `step` nor `hours` can rule out."""
+        first = self.activity.start
+        return self.base.starts if first is None or self.done else {first, *self.base.starts}
+
+    def least(self, mode: Mode) -> int:
+        """The shortest it may last."""
+        return mode.duration if self.may.shorten is None else min(mode.duration, max(1, self.may.shorten))
+
+    def one_must_remain(self, mode: Mode) -> set[str]:
+        """It cannot go without all of these."""
+        panel = {each for each in self.may.without if each in mode.uses}
+        return panel if len(panel) > 1 else set(mode.uses)
+
+    def spans(self, start: int, duration: int) -> list[Span]:
+        """When it holds its resources. Work that outlasts the calendar runs on without a pause."""
+        if not self.calendar or not duration:
+            return [(start, start + duration)]
+        last = len(self.calendar) - 1
+        spans = []
+        for index in range(bisect_right(self.calendar, start, hi=last, key=lambda span: span[1]), last + 1):
+            opens, closes = self.calendar[index]
+            begin = max(start, opens)
+            worked = min(duration, (ALWAYS[1] if index == last else closes) - begin)
+            spans.append((begin, begin + worked))
+            duration -= worked
+            if not duration:
+                break
+        return spans
+
+    def end(self, start: int, duration: int) -> int:
+        return self.spans(start, duration)[-1][1] if self.calendar else start + duration
+
+    def extent(self, placement: Placement) -> Span:
+        """From its first start to its last end."""
+        starts = [part.start for part in placement.parts]
+        return min(starts), self.end(max(starts), placement.duration)
+
+
+def share_out(audience: int, seats: Sequence[int | None]) -> list[int]:
+    """Head counts for rooms of these sizes: in proportion, at least one each, and within them if possible."""
+    known = sum(size for size in seats if size is not None)
+    unknown = sum(size is None for size in seats)
+    guess = max(audience // len(seats), -((known - audience) // max(1, unknown)), 1)
+    sizes = [guess if size is None else max(1, size) for size in seats]
+    shares, room, left = [], sum(sizes), audience
+    for index, size in enumerate(sizes):
+        share = min(max(1, -(-left * size // room)), left - (len(sizes) - index - 1))
+        shares.append(max(0, share))
+        room, left = room - size, left - shares[-1]
+    return shares

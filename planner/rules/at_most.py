@@ -1,0 +1,47 @@
+from collections.abc import Iterator, Sequence
+from typing import ClassVar, Literal
+
+from planner.model.base import Positive
+from planner.model.job import Job
+from planner.model.wording import Say, names
+from planner.rules.base import Breach, GroupRule
+from planner.rules.encoding import Encoder, JobVars, Penalty
+from planner.rules.problem import Schedule
+
+
+class AtMost(GroupRule):
+    """No more than so many of the activities, counting each part, run at once. The amount of a breach is
+    how many too many there are at the busiest moment."""
+
+    rule: Literal["at_most"] = "at_most"
+    covers_all: ClassVar[bool] = True
+    at_once: Positive
+    """The most that may run at the same time."""
+
+    def sentence(self, say: Say) -> str:
+        return f"may run at most {self.at_once} at once"
+
+    def check(self, jobs: Sequence[Job], schedule: Schedule) -> Iterator[Breach]:
+        edges = sorted(
+            edge
+            for job, placement in schedule.held([job for job in jobs if not job.ended])
+            for part in placement.parts
+            for edge in ((part.start, True, job.id), (job.end(part.start, placement.duration), False, job.id))
+            if placement.duration
+        )
+        running: list[str] = []
+        busiest: tuple[str, ...] = ()
+        when = 0
+        for minute, starts, name in edges:
+            (running.append if starts else running.remove)(name)
+            if len(running) > len(busiest):
+                busiest, when = tuple(running), minute
+        if len(busiest) > self.at_once:
+            words = f"{len(busiest)} run at {schedule.say.time(when)} ({names(busiest)}); {self.at_once} may"
+            yield Breach(tuple(sorted(set(busiest))), words, len(busiest) - self.at_once)
+
+    def encode(self, jobs: Sequence[JobVars], model: Encoder, penalty: Penalty) -> None:
+        parts = [part for each in jobs if not each.job.ended for part in each.parts]
+        too_many = model.number(0, len(parts))
+        model.at_once(parts, self.at_once + too_many)
+        penalty.breach([(too_many, ())])

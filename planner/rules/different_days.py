@@ -1,0 +1,30 @@
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from planner.model.job import Job
+from planner.model.wording import Say
+from planner.rules.base import Breach, GroupRule
+from planner.rules.encoding import Encoder, JobVars, Penalty
+from planner.rules.problem import Schedule
+from planner.rules.same_day import literals_by_day, starting_on
+
+
+class DifferentDays(GroupRule):
+    """No two of the activities start on the same local day. Each further one on a day is a breach."""
+
+    rule: Literal["different_days"] = "different_days"
+
+    def sentence(self, say: Say) -> str:
+        return "must be on different days"
+
+    def check(self, jobs: Sequence[Job], schedule: Schedule) -> Iterator[Breach]:
+        for day, there in starting_on(jobs, schedule).items():
+            first, *others = sorted(there, key=lambda job: job.state != "fixed")
+            for job in others:
+                if job.state != "fixed":
+                    yield Breach((first.id, job.id), f"{first.id} and {job.id} are both on {day}")
+
+    def encode(self, jobs: Sequence[JobVars], model: Encoder, penalty: Penalty) -> None:
+        for there in literals_by_day(jobs, model).values():
+            past = sum(job.state == "fixed" for job, _ in there)
+            penalty.breaches(sum(literal for _, literal in there) - max(1, past))

@@ -1,0 +1,283 @@
+"""A situation resolved into plain numbers: what the checker judges and the solver searches."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from planner.model.job import Job, Mode
+from planner.model.money import ZERO
+from planner.model.placement import Placement, Repair
+from planner.model.supply import UNLIMITED, Load, Shift, Stretch, stretches
+from planner.model.timetable import ROOM, Points, Resource, Travel
+from planner.model.windows import ALWAYS, Period, Span, expand, merged
+from planner.model.wording import Say
+
+if TYPE_CHECKING:
+    from planner.rules.base import Rule
+
+
+class Promise(NamedTuple):
+    id: str
+    rule: Rule
+    jobs: tuple[str, ...]
+
+
+class Use(NamedTuple):
+    """An activity holding units of a resource, because it uses `via`."""
+
+    resource: str
+    start: int
+    end: int
+    units: int
+    via: str
+    part_start: int
+
+
+class Purse(NamedTuple):
+    currency: str | None
+    spent: Decimal
+    """`committed`, and every plan applied so far."""
+    headroom: Decimal
+    """What is left under the limit; negative once it has been passed."""
+    signable: Decimal | None
+    """The largest total overrun that an approver may sign."""
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Vary one with `dataclasses.replace`, which starts every cache afresh."""
+
+    jobs: Mapping[str, Job]
+    """In order of id, so that the order of keys in a file changes nothing."""
+    resources: Mapping[str, Resource]
+    """With seats, stock and what is left to rent as they now are."""
+    published_seats: Mapping[str, int | None]
+    shifts: Mapping[str, Sequence[Shift]]
+    promises: Sequence[Promise]
+    points: Points
+    travel: Travel
+    purse: Purse
+    step: int
+    hours: Sequence[Span]
+    overtime: int
+    horizon: Span
+    """Holds everything that is published or could be planned."""
+    now: int | None
+    earliest: int
+    """Nothing changed starts before this."""
+    tolerant: bool
+    undoing: bool
+    say: Say
+
+    @cached_property
+    def _windows(self) -> dict[tuple[Period, ...], list[Span]]:
+        return {}
+
+    def windows(self, windows: tuple[Period, ...]) -> list[Span]:
+        """Windows as merged spans. Those that repeat are laid out over the horizon."""
+        if windows not in self._windows:
+            daily = expand([each for each in windows if each.weekdays], self.horizon, self.say.timezone)
+            once = [(each.start, each.end) for each in windows if not each.weekdays]
+            self._windows[windows] = merged([*daily, *once])
+        return self._windows[windows]
+
+    def opened(self, resource: str) -> list[Span]:
+        available = self.resources[resource].available
+        return [ALWAYS] if available is None else self.windows(available)
+
+    def units(self, resource: str) -> int:
+        units = self.resources[resource].units
+        return UNLIMITED if units == "unlimited" else 1 if units is None else units
+
+    @cached_property
+    def of_kind(self) -> dict[str | None, list[str]]:
+        kinds: dict[str | None, list[str]] = {}
+        for name, resource in self.resources.items():
+            if resource.kind is not None:
+                kinds.setdefault(resource.kind, []).append(name)
+        return kinds
+
+    @cached_property
+    def having(self) -> dict[str, list[str]]:
+        """The resources with each feature."""
+        features: dict[str, list[str]] = {}
+        for name, resource in self.resources.items():
+            for feature in resource.features:
+                features.setdefault(feature, []).append(name)
+        return features
+
+    def rooms_for(self, job: Job, mode: Mode) -> Sequence[str]:
+        """The rooms that `may` lets it have, whatever their size."""
+        if not mode.rooms:
+            return self.of_kind.get(ROOM, []) if mode.needs_room else ()
+        kind = self.resources[mode.rooms[0]].kind
+        return self.of_kind[kind] if job.may.swap and kind else mode.rooms
+
+    @cached_property
+    def _demands(self) -> dict[str, dict[str, int]]:
+        return {}
+
+    def demand(self, resource: str) -> dict[str, int]:
+        """What using one unit takes: itself and, along every path, all that it needs."""
+        known = self._demands
+        waiting = [] if resource in known else [resource]
+        while waiting:
+            needs = self.resources[waiting[-1]].needs
+            if missing := [need for need in needs if need not in known]:
+                waiting.append(missing[0])
+                continue
+            name = waiting.pop()
+            total = known[name] = {name: 1}
+            for need, count in sorted(needs.items()):
+                for each, units in known[need].items():
+                    total[each] = min(UNLIMITED, total.get(each, 0) + count * units)
+        return known[resource]
+
+    def price(self, resource: str) -> Decimal:
+        """The cost of newly using one unit."""
+        return sum((self.resources[each].cost * n for each, n in self.demand(resource).items()), ZERO)
+
+    def uses_of(self, job: Job, placement: Placement) -> Iterator[Use]:
+        """Parts that start together share the activity's `uses`; each has its own room."""
+        if not placement.duration:
+            return
+        seen = []
+        for part in placement.parts:
+            taken = [] if part.room is None else [(part.room, 1)]
+            if part.start not in seen:
+                seen.append(part.start)
+                taken += placement.uses.items()
+            for start, end in job.spans(part.start, placement.duration):
+                for via, count in taken:
+                    for resource, units in self.demand(via).items():
+                        yield Use(resource, start, end, count * units, via, part.start)
+
+    @cached_property
+    def base_uses(self) -> dict[str, list[tuple[Job, Use, bool]]]:
+        """Who uses each resource before any repair, and whether that use is already under way."""
+        index: dict[str, list[tuple[Job, Use, bool]]] = {}
+        for job in self.jobs.values():
+            for placement in (job.base, *job.done):
+                fixed = job.state == "fixed" or placement is not job.base
+                for use in self.uses_of(job, placement):
+                    index.setdefault(use.resource, []).append((job, use, fixed))
+        return index
+
+    @cached_property
+    def _supplies(self) -> dict[tuple[str, int], list[Stretch]]:
+        return {}
+
+    def supply(self, resource: str, pad: int = 0) -> list[Stretch]:
+        """Its units over time. With `pad`, as seen by uses that are each that much longer."""
+        if (resource, pad) not in self._supplies:
+            rent = self.resources[resource].rent
+            arrives = None if rent is None else 0 if self.now is None else self.now + rent.lead
+            loads = [
+                Load(use.start, use.end + pad, use.units, settled_until(job, use) + pad, fixed)
+                for job, use, fixed in self.base_uses.get(resource, ())
+            ]
+            self._supplies[resource, pad] = stretches(
+                self.units(resource),
+                self.opened(resource),
+                self.shifts.get(resource, ()),
+                arrives,
+                loads,
+                self.tolerant,
+                pad,
+            )
+        return self._supplies[resource, pad]
+
+    def pads(self, resource: str) -> tuple[int, ...]:
+        """A resource is counted once as it is used and, with a changeover, again with that added."""
+        changeover = self.resources[resource].changeover
+        return (0, changeover) if changeover else (0,)
+
+    def travels(self, resource: str) -> bool:
+        stated = self.resources[resource].travels
+        if stated is not None:
+            return stated
+        return self.units(resource) == 1 and self.resources[resource].kind != ROOM
+
+    @cached_property
+    def _routes(self) -> list[tuple[set[str], set[str], int]]:
+        return [(set(r.between), set(r.to or r.between), r.time) for r in reversed(self.travel.routes)]
+
+    @cached_property
+    def longest_walk(self) -> int:
+        return max([self.travel.default, *(route.time for route in self.travel.routes)])
+
+    def walk(self, first: str | None, second: str | None) -> int:
+        if first is None or second is None or first == second:
+            return 0
+        for here, there, minutes in self._routes:
+            if (first in here and second in there) or (second in here and first in there):
+                return minutes
+        return self.travel.default
+
+    @cached_property
+    def plenaries(self) -> list[Job]:
+        return [job for job in self.jobs.values() if job.activity.plenary and (job.base.parts or job.changeable)]
+
+    @cached_property
+    def links(self) -> list[tuple[Job, Job, int]]:
+        """Each `after` that can still be kept or broken: earlier, later, lag."""
+        return [
+            (self.jobs[earlier], job, lag)
+            for job in self.jobs.values()
+            for earlier, lag in sorted(job.activity.after.items())
+            if not job.started and "parked" not in (job.state, self.jobs[earlier].state)
+        ]
+
+
+def settled_until(job: Job, use: Use) -> int:
+    """Where a use at its published start was due to end before the incident."""
+    if use.part_start not in job.base.starts:
+        return use.end
+    return max(use.start, min(use.end, job.end(use.part_start, job.held)))
+
+
+def keeps_times(job: Job, placement: Placement) -> bool:
+    """Whether it is where published in time, which is what lets a published flaw stand."""
+    return placement is job.base or (
+        sorted(part.start for part in placement.parts) == sorted(part.start for part in job.base.parts)
+        and placement.duration >= min(job.held, job.base.duration)
+    )
+
+
+def stretches_over(supply: Sequence[Stretch], start: int, end: int) -> Iterator[Stretch]:
+    for index in range(bisect_right(supply, start, key=lambda stretch: stretch.end), len(supply)):
+        if supply[index].start >= end:
+            break
+        yield supply[index]
+
+
+class Schedule:
+    """A problem with a repair laid over it."""
+
+    def __init__(self, problem: Problem, repair: Repair) -> None:
+        self.problem = problem
+        self.say = problem.say
+        self.rent = repair.rent
+        self.changes = {
+            name: placement
+            for name, placement in sorted(repair.changes.items())
+            if placement != problem.jobs[name].base or problem.jobs[name].state == "new"
+        }
+
+    def of(self, job: Job) -> Placement:
+        return self.changes.get(job.id, job.base)
+
+    def cancels(self, job: Job) -> bool:
+        return job.id in self.changes and not self.changes[job.id].parts
+
+    def changed(self) -> Iterator[tuple[Job, Placement]]:
+        return ((self.problem.jobs[name], placement) for name, placement in self.changes.items())
+
+    def held(self, jobs: Sequence[Job]) -> list[tuple[Job, Placement]]:
+        """Those that take place, with where."""
+        return [(job, placement) for job in jobs if (placement := self.of(job)).parts]

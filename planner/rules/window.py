@@ -1,0 +1,81 @@
+from collections.abc import Iterable, Iterator
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from planner.model.job import Job
+from planner.model.placement import Placement
+from planner.model.time import Time
+from planner.model.windows import ALWAYS, Windows
+from planner.rules.periods import describe, edges
+from planner.model.wording import Say, names
+from planner.rules.base import ActivityRule
+from planner.rules.encoding import Box, Demand
+from planner.rules.problem import Problem, Schedule
+
+
+class Window(ActivityRule):
+    """Each activity takes place, at the times given. As a soft rule it states preferred times."""
+
+    rule: Literal["window"] = "window"
+    starts_at: Time | None = None
+    """Its exact start."""
+    not_before: Time | None = None
+    """Its earliest start."""
+    ends_by: Time | None = None
+    """Its latest end."""
+    during: Windows = ()
+    """It lies wholly within one of these."""
+
+    @model_validator(mode="after")
+    def _names_a_time(self) -> Self:
+        if not (self.starts_at or self.not_before or self.ends_by or self.during):
+            raise ValueError("a window needs starts_at, not_before, ends_by or during")
+        return self
+
+    def moments(self) -> Iterable[int | None]:
+        return (self.starts_at, self.not_before, self.ends_by, *edges(self.during, once=True))
+
+    def lengths(self) -> Iterable[int | None]:
+        return edges(self.during, once=False)
+
+    def sentence(self, say: Say) -> str:
+        times = {"start at": self.starts_at, "not start before": self.not_before, "end by": self.ends_by}
+        asks = [f"{words} {say.time(minute)}" for words, minute in times.items() if minute]
+        if self.during:
+            asks.append(f"lie within {describe(self.during, say.span)}")
+        return f"must {names(asks)}"
+
+    def faults(self, job: Job, placement: Placement, schedule: Schedule) -> Iterator[tuple[str, int]]:
+        say = schedule.say
+        if not placement.parts:
+            yield f"{job.id} is cancelled", job.length
+        for start in sorted(placement.starts):
+            end = job.end(start, placement.duration)
+            if self.ends_by and end > self.ends_by:
+                late = end - self.ends_by
+                yield f"{job.id} ends at {say.time(end)}, {late} min after {say.time(self.ends_by)}", late
+            if job.started:
+                continue
+            starts = f"{job.id} starts at {say.time(start)}"
+            if self.starts_at and start != self.starts_at:
+                yield f"{starts}, not {say.time(self.starts_at)}", abs(start - self.starts_at)
+            if self.not_before and start < self.not_before:
+                yield f"{starts}, before {say.time(self.not_before)}", self.not_before - start
+            if self.during:
+                spans = schedule.problem.windows(self.during) or [(0, 0)]
+                if (miss := min(max(opens - start, end - closes) for opens, closes in spans)) > 0:
+                    allowed = describe(self.during, say.span)
+                    yield f"{job.id} runs {say.span(start, end)}, outside {allowed}", miss
+
+    def demand(self, job: Job, problem: Problem) -> Demand:
+        last_end = self.ends_by or ALWAYS[1]
+        if job.started:
+            return Demand([Box(last_end=last_end)], uncancelled=True)
+        first_start = max(self.starts_at or 0, self.not_before or 0)
+        spans = problem.windows(self.during) or [(0, 0)] if self.during else [ALWAYS]
+        boxes = [
+            Box(max(first_start, opens), self.starts_at or ALWAYS[1], min(last_end, closes))
+            for opens, closes in spans
+        ]
+        return Demand(boxes, uncancelled=True)
