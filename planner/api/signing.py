@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from planner.api.exchange import read_document, write_document
-from planner.errors import BadInput, Refused
+from planner.errors import BadInput, PlannerError, Refused
 from planner.integrations import ssh
 from planner.ledger import Ledger, clock
 from planner.ledger.folder import Location
@@ -131,6 +131,24 @@ def signature_objection(signed: Signed, policy: Policy) -> str | None:
     if key and signed.signature and ssh.signed_by(canonical(signed.statement), signed.signature, key):
         return None
     return f"it was altered, or was not signed with the key on file for {signed.signer}"
+
+
+def prover(policy: Policy) -> Callable[[Signed], str | None]:
+    """Checks a recorded statement again with its key or its server. No answer is an objection."""
+
+    def prove(signed: Signed) -> str | None:
+        if signed.channel != "mattermost":
+            return signature_objection(signed, policy)
+        from planner.integrations import mattermost
+
+        try:
+            with mattermost.connect(chat_of(policy)) as channel:
+                author = channel.spoken(str(signed.post)).user_id
+        except PlannerError as error:
+            return f"its post is not confirmed. {error}".rstrip(".")
+        return None if author == policy.approvers[signed.signer].chat_user else "its post has another author"
+
+    return prove
 
 
 def write_request(ledger: Ledger, policy: Policy, ask: Ask, path: Location, content: Any = None) -> Request:

@@ -3,7 +3,7 @@
 import itertools
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -55,6 +55,16 @@ class User(BaseModel):
     is_bot: bool = False
     remote_id: str | None = None
 
+    def fault(self, me: "User") -> str | None:
+        """Why this account's posts are not a person's word."""
+        faults = {
+            "the author is a bot": self.is_bot,
+            "the author's account is deactivated": self.delete_at,
+            "the author is on another server": self.remote_id,
+            "the author owns the token in use, which could have written it": self.id == me.id,
+        }
+        return _first(faults)
+
 
 class _Posts(BaseModel):
     order: list[str]
@@ -63,6 +73,10 @@ class _Posts(BaseModel):
 
 class _Channel(BaseModel):
     name: str
+
+
+def _first(faults: Mapping[str, object]) -> str | None:
+    return next((fault for fault, holds in faults.items() if holds), None)
 
 
 def post_id(text: str) -> str:
@@ -153,15 +167,7 @@ class Mattermost:
                 for mark, maker in _AUTOMATED.items()
             },
         }
-        if not any(faults.values()):
-            author = self.user(post.user_id)
-            faults = {
-                "its author is a bot": author.is_bot,
-                "its author's account is deactivated": author.delete_at,
-                "its author is on another server": author.remote_id,
-                "its author owns the token in use, which could have written it": author.id == self.me().id,
-            }
-        return next((fault for fault, holds in faults.items() if holds), None)
+        return _first(faults) or self.user(post.user_id).fault(self.me())
 
     def _marked_since(self, since: datetime) -> dict[str, str]:
         """Our own posts by their marks. Pages are used since the `since` filter stops at 1,000 posts."""

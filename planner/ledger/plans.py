@@ -1,5 +1,6 @@
 """Plans as they were proposed, and the history of those that were applied."""
 
+import json
 import os
 import re
 from dataclasses import dataclass
@@ -124,6 +125,12 @@ class Proposal:
         if digest(content) != self.hash:
             raise Damaged(self.ledger.folder, f"the plan of entry {self.entries[0].number} has another hash")
         return content
+
+    def outline(self) -> dict[str, Any]:
+        """Its situation as JSON data, less the commitments: quick however large the event is."""
+        stored = self.entries[0].data["stored"]
+        rest = self.ledger.kept(stored["rest"])
+        return dict(json.loads(rest[: stored["at"]] + b"null" + rest[stored["at"] :])["situation"])
 
     def document(self) -> PlanDocument:
         return PlanDocument.model_validate_json(self.content())

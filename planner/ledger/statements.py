@@ -25,7 +25,7 @@ class Ask(Frozen):
     """A verb, such as approve, publish or accept."""
     subject: Digest
     """The SHA-256 of the exact thing."""
-    terms: dict[str, Text] = {}
+    terms: dict[str, Text] = Field(default={})
 
     @property
     def phrase(self) -> str:

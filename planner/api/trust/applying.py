@@ -1,0 +1,129 @@
+"""Applying a stored plan exactly once. It never solves, and the ledger's commit is the only commit point."""
+
+from datetime import datetime
+
+from planner import checker
+from planner.api.signing import POSTED, prover
+from planner.api.trust.approving import approve
+from planner.api.trust.case import Case, PlanName, examine, open_ledger, proposal_of, refusal, standing_of
+from planner.api.trust.chat import post_receipt
+from planner.errors import PlannerError, Refused
+from planner.ledger import Entry, Ledger, artifacts, clock, pins
+from planner.ledger.folder import Location
+from planner.ledger.plans import APPLIED, Proposal
+from planner.ledger.receipts import receipt_of, signed_for
+from planner.ledger.statements import Signed
+from planner.ledger.views import Applied
+from planner.model.canonical import canonical, data_of
+
+RESTORED = "restored"
+_PRICED = {"verdict", "points", "currency", "extra_cost", "total_cost", "over_budget", "rent", "assumptions"}
+
+
+def apply(
+    plan: PlanName,
+    *,
+    post: str | None = None,
+    restore: bool = False,
+    state: Location | None = None,
+    now: datetime | None = None,
+) -> Applied:
+    """Write a plan's files and receipt, if it passes or is approved and is not stale. Safe to repeat.
+
+    `post` is a person's approval in chat, recorded first. `restore` puts back files edited or lost since.
+    """
+    ledger = open_ledger(state, now)
+    proposal = proposal_of(ledger, plan)
+    if post is not None and not _applied(proposal):
+        approve(proposal.hash, post=post, state=ledger.folder, now=now)
+    with ledger.locked():
+        earlier = _applied(proposal)
+        entry = earlier or _carry_out(ledger, proposal)
+    restored = _complete(ledger, entry, restore)
+    receipt = receipt_of(entry)
+    result = Applied(
+        plan_hash=proposal.hash,
+        already_applied=earlier is not None,
+        directory=artifacts.folder_of(ledger, entry),
+        entry=entry.number,
+        receipt=receipt,
+        receipt_text="\n".join(receipt.lines),
+        restored=restored,
+    )
+    in_chat = any(each.post for each in signed_for(entry)) or ledger.last(
+        entry.event, POSTED, subject=entry.subject
+    )
+    try:
+        return result.model_copy(update={"post": post_receipt(ledger, entry)}) if in_chat else result
+    except PlannerError as error:
+        return result.model_copy(update={"post_error": str(error)})
+
+
+def _applied(proposal: Proposal) -> Entry | None:
+    return proposal.ledger.last(proposal.event, APPLIED, subject=proposal.hash)
+
+
+def _carry_out(ledger: Ledger, proposal: Proposal) -> Entry:
+    from planner.api.files.applied import applied_files
+
+    case = examine(proposal)
+    case.refuse_unless_current(ledger)
+    approvals, valid = standing_of(ledger, case.need, prover(case.need.policy))
+    if not approvals.enough:
+        advice = f"See what it asks for, and how to approve it: planner show {proposal.hash[:12]}"
+        raise refusal(proposal.hash, "is not applied", *approvals.reasons, advice)
+    document, event = case.view.document, case.view.document.situation.event
+    files = applied_files(document, proposal.hash, case.view)
+    folder = artifacts.folder_name(event.name, len(document.situation.history) + 1, proposal.hash)
+    artifacts.put_in_place(ledger, folder, files)
+    if document.situation.edits:
+        pins.pin(ledger, event, f"with the edits approved in plan {proposal.hash[:12]}")
+    else:
+        pins.pin_first(ledger, event, "by the first apply")
+    data = {
+        **facts_of(case, valid),
+        "summary": f"Applied locally: {len(files)} files and a receipt in {folder}",
+        "applied_by": clock.local_user(),
+        "search": proposal.search,
+        "folder": folder,
+        "files": {name: ledger.keep(content) for name, content in sorted(files.items())},
+        "stage": ledger.keep(canonical(checker.stage_of(document))),
+    }
+    return ledger.append(event.name, APPLIED, data, proposal.hash)
+
+
+def facts_of(case: Case, approvals: list[Signed]) -> dict[str, object]:
+    """What an `applied` entry says of its plan, all of which `verify` computes again."""
+    return {
+        **case.view.model_dump(mode="json", include=_PRICED),
+        "ledger": case.file.ledger,
+        "requester": case.file.requester,
+        "previous_plan": case.view.document.situation.previous,
+        "exceptions": [each.message for each in case.view.exceptions],
+        "waived": [each.subjects[0] for each in case.view.exceptions if each.rule == "waiver"],
+        "approvals": [data_of(each) for each in approvals],
+    }
+
+
+def _complete(ledger: Ledger, entry: Entry, restore: bool) -> dict[str, str | None]:
+    """Everything after the commit, which any later run can do as well as this one."""
+    folder, short = artifacts.folder_of(ledger, entry), entry.subject[:12]
+    try:
+        artifacts.finish(ledger, entry)
+    except OSError as error:
+        raise Refused(
+            f"Plan {short} is applied, but its receipt could not be written: {error.strerror}. "
+            "Mend that, then apply it again to finish."
+        ) from error
+    faults = artifacts.altered(ledger, entry)
+    if faults and not restore:
+        named = (f"{folder / name} is {fault}." for name, fault in faults.items())
+        advice = f"To put them back, keeping any edited copy: planner apply {short} --restore"
+        raise refusal(short, "is already applied, but its files are not as they were written", *named, advice)
+    if not faults:
+        return {}
+    with ledger.locked():
+        restored = artifacts.restore(ledger, entry)
+        data = {"summary": f"Restored {', '.join(restored)}", "files": restored, "by": clock.local_user()}
+        ledger.append(entry.event, RESTORED, data, entry.subject)
+    return restored

@@ -1,0 +1,191 @@
+"""A plan judged afresh from its hashed bytes, whether they come from the ledger or from a file."""
+
+import os
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from planner import checker
+from planner.api.exchange import read_document, write_document
+from planner.api.signing import signature_objection
+from planner.api.trust.staleness import Present, overtaken
+from planner.documents.event import Event
+from planner.documents.plan import PlanDocument
+from planner.documents.resolve import resolve
+from planner.documents.views import PlanView
+from planner.errors import Refused
+from planner.graph.facts import fact_sentence
+from planner.ledger import Ledger, find_state, pins
+from planner.ledger.approvals import Prove, Standing, decisions, standing
+from planner.ledger.folder import Location
+from planner.ledger.need import Need, need_of_plan
+from planner.ledger.plans import APPLIED, Proposal, find_plan
+from planner.ledger.receipts import SearchClaim
+from planner.ledger.statements import Digest, Signed
+from planner.ledger.views import PlanState, Shown, Written
+from planner.model.base import Frozen
+from planner.model.canonical import digest
+from planner.model.findings import Verdict
+
+PlanName = str | PlanView
+"""A plan's hash, its first eight digits or more, or the plan itself."""
+
+
+class PlanFile(Frozen):
+    """All that is needed to judge and sign a plan on another machine."""
+
+    type: Literal["recovery-planner/plan-file"]
+    version: Literal[1]
+    hash: Digest
+    """The SHA-256 of the RFC 8785 bytes of `plan`."""
+    ledger: Digest
+    requester: str
+    plan: PlanDocument
+    pinned: Event | None = None
+    """The pinned commitments, if the plan was made from edited ones."""
+
+
+@dataclass(frozen=True)
+class Case:
+    file: PlanFile
+    view: PlanView
+    need: Need
+    proposal: Proposal | None = None
+
+    def refuse_if_failing(self) -> None:
+        if self.view.verdict == "FAIL":
+            reasons = (each.message for each in self.view.violations)
+            raise refusal(self.view.hash, "is a FAIL, which nobody can approve or apply", *reasons)
+
+    def staleness(self, ledger: Ledger) -> list[str]:
+        changes = Present(ledger).changes_since(self.proposal) if self.proposal else []
+        return changes or overtaken(self.view.document, ledger.now())
+
+    def refuse_unless_current(self, ledger: Ledger) -> None:
+        self.refuse_if_failing()
+        if ledger.last(self.need.ask.event, APPLIED, subject=self.view.hash):
+            raise refusal(self.view.hash, "is already applied")
+        if reasons := self.staleness(ledger):
+            raise refusal(self.view.hash, "is stale; plan again", *reasons)
+
+
+def refusal(plan_hash: str, verdict: str, *reasons: str) -> Refused:
+    # A line break in someone's text must not pass for a line of ours.
+    lines = (" ".join(reason.splitlines()) for reason in reasons)
+    return Refused("\n  ".join([f"Plan {plan_hash[:12]} {verdict}.", *lines]))
+
+
+def open_ledger(state: Location | None, now: datetime | None = None) -> Ledger:
+    return Ledger(find_state(state), now)
+
+
+def proposal_of(ledger: Ledger, plan: PlanName) -> Proposal:
+    return find_plan(ledger, plan.hash if isinstance(plan, PlanView) else plan)
+
+
+def as_file(plan: PlanName | Path) -> Path | None:
+    """The path, if that is what was given in place of a hash."""
+    if isinstance(plan, str) and not re.fullmatch(r"\s*[0-9a-fA-F]{8,64}\s*", plan):
+        return Path(plan) if re.search(r"[./\\]", plan) or os.path.isfile(plan) else None
+    return plan if isinstance(plan, Path) else None
+
+
+def judge(file: PlanFile) -> Case:
+    """Trust nothing in the file but what the hash covers, and recompute even that."""
+    document, edits = file.plan, file.plan.situation.edits
+    pinned = file.pinned or document.situation.event
+    try:
+        view = checker.recheck(document)
+    except (LookupError, ValueError) as error:
+        raise refusal(file.hash, f"was altered: it names something that is not in it ({error})") from None
+    if view.hash != file.hash:
+        raise refusal(file.hash, "was altered: its content, judged again, has another hash")
+    if (edits and (edits.pinned, edits.policy)) != (file.pinned and (digest(pinned), pins.policy_of(pinned))):
+        raise refusal(file.hash, "was altered: its pinned commitments are not the ones that it names")
+    return Case(
+        file, view, need_of_plan(view, pinned if edits else view.document.situation.event, file.requester)
+    )
+
+
+def examine(proposal: Proposal) -> Case:
+    document, ledger = proposal.document(), proposal.ledger
+    edits = document.situation.edits
+    file = PlanFile(
+        type="recovery-planner/plan-file",
+        version=1,
+        hash=proposal.hash,
+        ledger=str(ledger.id),
+        requester=proposal.requester,
+        plan=document,
+        pinned=pins.stored_event(ledger, edits.pinned) if edits else None,
+    )
+    case = judge(file)
+    named = case.view.model_copy(update={key: proposal.latest[key] for key in ("name", "title")})
+    return replace(case, view=named, proposal=proposal)
+
+
+def standing_of(ledger: Ledger, need: Need, prove: Prove | None = None) -> tuple[Standing, list[Signed]]:
+    entries = decisions(ledger, need.ask.event, need.ask.subject)
+    by_key = prove or (lambda signed: signature_objection(signed, need.policy))
+    return standing(need, entries, ledger.id, ledger.now(), by_key)
+
+
+def state_of(verdict: Verdict, stale: bool, approvals: Standing) -> PlanState:
+    if verdict == "FAIL":
+        return "FAIL"
+    if stale:
+        return "STALE"
+    if approvals.rejections:
+        return "REJECTED"
+    if approvals.missing:
+        return "AWAITING_APPROVAL"
+    return "READY" if verdict == "PASS" else "APPROVED"
+
+
+def incident_of(document: PlanDocument) -> tuple[str, ...]:
+    problem = resolve(document.situation)
+    return tuple(fact_sentence(fact, problem) for fact in document.situation.scenario.incident)
+
+
+def shown(case: Case, ledger: Ledger | None) -> Shown:
+    view, proposal, situation = case.view, case.proposal, case.view.document.situation
+    applied = ledger and ledger.last(situation.event.name, APPLIED, subject=view.hash)
+    if ledger is None:
+        approvals = Standing(approvals=(), rejections=(), missing=case.need.missing(()))
+    else:  # An applied plan's approvals are shown as they stood then.
+        approvals = standing_of(Ledger(ledger.folder, applied.time) if applied else ledger, case.need)[0]
+    stale = case.staleness(ledger) if ledger and not applied and view.verdict != "FAIL" else []
+    state = "APPLIED_LOCALLY" if applied else state_of(view.verdict, bool(stale), approvals)
+    origin = proposal.origin if proposal else None
+    return Shown.model_construct(
+        **dict(view),
+        event=situation.event.name,
+        state=state,
+        reasons=tuple(stale or (approvals.reasons if state in ("REJECTED", "AWAITING_APPROVAL") else ())),
+        standing=approvals,
+        incident=incident_of(view.document),
+        edits=situation.edits.differences if situation.edits else (),
+        search=SearchClaim(**proposal.search) if proposal and proposal.search else None,
+        requester=case.file.requester,
+        ledger=case.file.ledger,
+        entry=proposal.entries[0].number if proposal else None,
+        source=origin.scenario if origin else None,
+        need=case.need,
+    )
+
+
+def show(plan: PlanName | Path, *, state: Location | None = None, now: datetime | None = None) -> Shown:
+    """A recorded plan or a plan file, judged again, with its approvals and whatever stands in its way."""
+    if path := as_file(plan):
+        return shown(judge(read_document(path, PlanFile)), None)
+    assert not isinstance(plan, Path)
+    ledger = open_ledger(state, now)
+    return shown(examine(proposal_of(ledger, plan)), ledger)
+
+
+def save_plan(plan: PlanName, output: Location, *, state: Location | None = None) -> Written:
+    """Write the file that an approver on another machine reads and signs."""
+    case = examine(proposal_of(open_ledger(state), plan))
+    return Written(plan_hash=case.view.hash, file=write_document(output, case.file))

@@ -1,0 +1,76 @@
+"""Pinning commitments, and changing what is pinned with the pinned approvers' consent."""
+
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+from planner.api.signing import Via, named, obtain, prover, speaker, write_request
+from planner.api.trust.approving import admit
+from planner.api.trust.case import standing_of
+from planner.documents.event import Event
+from planner.errors import Refused
+from planner.ledger import Ledger, clock, find_state, pins
+from planner.ledger.folder import Location
+from planner.ledger.need import need_of_edits
+from planner.ledger.statements import Ask, Signed
+from planner.ledger.views import Publication
+from planner.model.canonical import digest
+
+
+def publish(
+    commitments: Location | Event,
+    signer: str | None = None,
+    *,
+    key: Location | None = None,
+    signed: Location | Signed | None = None,
+    post: str | None = None,
+    request: Location | None = None,
+    confirm: Callable[[Publication, str], None] | None = None,
+    state: Location | None = None,
+    now: datetime | None = None,
+) -> Publication:
+    """Pin commitments. The first time is free; after that, edits need the pinned approvers.
+
+    Without anyone's word, it lists the edits and who must agree; `request` writes them a file to sign.
+    """
+    from planner.api.inputs import load_commitments
+
+    event, via = load_commitments(commitments), Via(key, signed, post)
+    ledger = Ledger(find_state(state, None if isinstance(commitments, Event) else Path(commitments)), now)
+    result = Publication(event=event.name, commitments=digest(event), state="ALREADY_PINNED")
+    with ledger.locked():
+        last, edits = ledger.last(event.name, pins.PINNED), pins.edits(ledger, event)
+        if last is None:
+            entry = pins.pin(ledger, event, "by publish")
+            return result.model_copy(update={"state": "PINNED", "entry": entry.number})
+    if edits is None:
+        return result.model_copy(update={"entry": last.number})
+    # Naming the pin's own entry keeps an old consent from being used when the same edit comes round again.
+    content = {"after": last.hash, "commitments": result.commitments, "differences": list(edits.differences)}
+    ask = Ask(event=event.name, action="publish", subject=digest(content))
+    need = need_of_edits(ask, pins.stored_event(ledger, edits.pinned), event, clock.local_user())
+    waiting = {"state": "AWAITING_APPROVAL", "differences": edits.differences, "need": need}
+    result = result.model_copy(update={**waiting, "standing": standing_of(ledger, need)[0]})
+    if request is not None:
+        write_request(ledger, need.policy, ask, request, content)
+        return result.model_copy(update={"request": Path(request)})
+    if via.here:
+        if signer is None and key is None and need.policy.approvers:
+            return result
+        signer = named(need.policy, signer)
+        if fault := need.objection(signer, {}):
+            raise Refused(f"The edits are not published: {fault}.")
+        speaker(need.policy, ask, signer, via)
+        if confirm:
+            confirm(result, signer)
+    statement = obtain(ledger, need.policy, ask, signer, via, since=last.time)
+    with ledger.locked():
+        if ledger.last(event.name, pins.PINNED) != last:
+            raise Refused("Other commitments were pinned meanwhile. Publish again to see what differs now.")
+        entry = admit(ledger, need, statement)
+        approvals, valid = standing_of(ledger, need, prover(need.policy))
+        if approvals.enough:
+            signers = ", ".join(sorted({each.signer for each in valid}))
+            entry = pins.pin(ledger, event, f"with the consent of {signers}", differences=edits.differences)
+    outcome = "PINNED" if approvals.enough else "AWAITING_APPROVAL"
+    return result.model_copy(update={"state": outcome, "standing": approvals, "entry": entry.number})

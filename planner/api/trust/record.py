@@ -1,0 +1,145 @@
+"""Reading the record: where things stand, and how they got there."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from planner.api.trust.case import as_file, incident_of, state_of
+from planner.api.trust.staleness import Present, overtaken
+from planner.errors import BadInput
+from planner.ledger import Entry, Ledger, artifacts, find_state, pins
+from planner.ledger.approvals import APPROVED, Standing, decisions, rejections, standing
+from planner.ledger.folder import Location
+from planner.ledger.need import Need
+from planner.ledger.plans import APPLIED, PROPOSED, Proposal, find_plan
+from planner.ledger.receipts import receipt_of
+from planner.ledger.views import AppliedStatus, EventStatus, Moment, PlanStatus, Status, Timeline
+
+MOST_PLANS = 10
+_PLANS_SCANNED = 200
+
+
+def locate(
+    file: Location | None, state: Location | None, now: datetime | None = None
+) -> tuple[Ledger, str | None]:
+    """The ledger, and the one event meant if a commitments or scenario file is given."""
+    if file is None:
+        return Ledger(find_state(state), now), None
+    from planner.api.inputs import load
+
+    inputs = load(file, state=state, clock=now)
+    return inputs.ledger, inputs.event.name
+
+
+def status(
+    file: Location | None = None, *, state: Location | None = None, now: datetime | None = None
+) -> Status:
+    """For each event, or the one in `file`: what is applied, and what stands in the way of the newest plans.
+
+    It asks no key and no server; `apply` does.
+    """
+    ledger, event = locate(file, state, now)
+    present, (number, head) = Present(ledger), ledger.head
+    return Status(
+        folder=ledger.folder,
+        ledger=ledger.id,
+        entries=number,
+        head=head or None,
+        events=tuple(_event_status(present, name) for name in ledger.events() if event in (None, name)),
+    )
+
+
+def _event_status(present: Present, event: str) -> EventStatus:
+    ledger = present.ledger
+    applied = {entry.subject: (entry, receipt_of(entry)) for entry in ledger.entries(event, APPLIED)}
+    last = next((receipt for _, receipt in reversed(applied.values())), None)
+    recent = dict.fromkeys(
+        each.subject for each in reversed(ledger.entries(event, PROPOSED, newest=_PLANS_SCANNED))
+    )
+    open_plans = [plan_hash for plan_hash in recent if plan_hash not in applied][:MOST_PLANS]
+    return EventStatus(
+        name=event,
+        pinned=pins.pinned_digest(ledger, event),
+        currency=last.currency if last else None,
+        total_cost=last.total_cost if last else None,
+        applied=tuple(
+            AppliedStatus(
+                plan_hash=entry.subject,
+                applied_at=entry.time,
+                approved_by=tuple(dict.fromkeys(each.signer for each in receipt.approvals)),
+                directory=artifacts.folder_of(ledger, entry),
+                entry=entry.number,
+            )
+            for entry, receipt in applied.values()
+        ),
+        plans=tuple(_plan_status(present, find_plan(ledger, plan_hash)) for plan_hash in open_plans),
+    )
+
+
+def _plan_status(present: Present, proposal: Proposal) -> PlanStatus:
+    ledger, facts = present.ledger, proposal.latest
+    failing = facts["verdict"] == "FAIL"
+    stale = [] if failing else present.changes_since(proposal) or overtaken(proposal.document(), ledger.now())
+    approvals = _recorded_standing(ledger, proposal)
+    return PlanStatus(
+        hash=proposal.hash,
+        name=facts["name"],
+        scenario=facts["origin"]["title"],
+        verdict=facts["verdict"],
+        points=facts["points"],
+        state=state_of(facts["verdict"], bool(stale), approvals),
+        reasons=() if failing else tuple(stale or ([] if approvals.enough else approvals.reasons)),
+        entry=proposal.entries[0].number,
+    )
+
+
+def _recorded_standing(ledger: Ledger, proposal: Proposal) -> Standing:
+    """From the need noted with an approval, so that listing plans does not judge each of them again."""
+    entries = decisions(ledger, proposal.event, proposal.hash)
+    for entry in entries:
+        if entry.kind == APPROVED:
+            return standing(Need.model_validate(entry.data["need"]), entries, ledger.id, ledger.now())[0]
+    missing = () if proposal.latest["verdict"] == "PASS" else ("a person",)
+    return Standing(approvals=(), rejections=rejections(entries), missing=missing)
+
+
+def log(about: Location | None = None, *, limit: int | None = 100, state: Location | None = None) -> Timeline:
+    """The newest entries, oldest first: all, an event's (give its file) or one plan's (give its hash)."""
+    if limit is not None and limit < 1:
+        raise BadInput("The limit is at least 1.")
+    by_hash = isinstance(about, str) and as_file(about) is None
+    ledger, event = locate(None if by_hash else about, state)
+    subject = find_plan(ledger, str(about)).hash if by_hash else None
+    entries = ledger.entries(event, subject=subject, newest=limit and limit + 1)
+    earlier = limit is not None and len(entries) > limit
+    return Timeline(moments=tuple(_moments(ledger, entries[earlier:])), earlier=earlier)
+
+
+def _moments(ledger: Ledger, entries: list[Entry]) -> Iterator[Moment]:
+    incidents: dict[str, object] = {}
+    for entry in entries:
+        summary = str(entry.data.get("summary") or entry.kind)
+        moment = Moment(
+            entry=entry.number,
+            at=entry.time,
+            event=entry.event,
+            kind=entry.kind,
+            subject=entry.subject,
+            summary=summary,
+        )
+        if entry.kind == PROPOSED:
+            proposal, facts = Proposal(ledger, [entry]), entry.data
+            stated = proposal.outline().get("scenario", {}).get("incident")
+            if stated and stated != incidents.get(entry.event):
+                incidents[entry.event] = stated
+                title = f"{facts['origin']['title']}: " if facts["origin"]["title"] else ""
+                summary = title + " ".join(incident_of(proposal.document()))
+                yield moment.model_copy(update={"kind": "incident", "subject": "", "summary": summary})
+            claim = f", search {facts['search']['status']}" if facts["search"] else ""
+            summary = (
+                f"{facts['name']}: {facts['verdict']}, {facts['points']:,} points{claim}, by {facts['by']}"
+            )
+        yield moment.model_copy(update={"summary": summary})
+        if entry.kind == APPLIED:
+            yield moment.model_copy(
+                update={"kind": "receipt", "summary": f"Entry {entry.number}: {entry.hash}"}
+            )

@@ -1,0 +1,108 @@
+"""Whether a stored plan still answers the situation as it is now."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from planner import checker
+from planner.documents.event import Event
+from planner.documents.plan import PlanDocument
+from planner.documents.resolve import resolve, under_way
+from planner.documents.scenario import Incident
+from planner.errors import BadInput
+from planner.ledger import Ledger, pins
+from planner.ledger.differences import differences
+from planner.ledger.plans import APPLIED, Origin, Proposal, hashed_part, history
+from planner.model.canonical import digest
+from planner.model.time import local, minutes_of
+
+MOST_NAMED = 10
+
+
+@dataclass(frozen=True)
+class _Files:
+    event: Event
+    digest: str
+    scenario: Incident | None
+
+
+@dataclass
+class Present:
+    """The ledger and the input files as they are now. Each file is read once, however many plans ask."""
+
+    ledger: Ledger
+    _read: dict[tuple[Path | None, Path | None], _Files | BadInput] = field(default_factory=dict)
+
+    def changes_since(self, proposal: Proposal) -> list[str]:
+        """What has changed since it was planned. The clock having moved on is no change."""
+        last = self.ledger.last(proposal.event, APPLIED)
+        if (last and last.subject) != proposal.latest["previous"]:
+            return [
+                f"Plan {last.subject[:12]} was applied since." if last else "It follows a plan never applied."
+            ]
+        changes = list(self._in_files(proposal))
+        if len(changes) > MOST_NAMED:
+            changes[MOST_NAMED:] = [f"And {len(changes) - MOST_NAMED:,} more differences."]
+        assumed = proposal.outline().get("edits", {}).get("pinned")
+        pinned = pins.pinned_digest(self.ledger, proposal.event)
+        if not changes and assumed != (None if pinned == proposal.commitments else pinned):
+            return ["The pinned commitments have changed since."]
+        return changes
+
+    def _in_files(self, proposal: Proposal) -> Iterator[str]:
+        origin = proposal.origin
+        if origin.commitments is None and origin.scenario is None:
+            return
+        files = self._files(origin)
+        if isinstance(files, BadInput):
+            yield from (f"Its input can no longer be read: {mistake}" for mistake in files.mistakes)
+            return
+        zone = files.event.timezone
+        if files.digest != proposal.commitments:
+            planned = pins.stored_event(self.ledger, proposal.commitments)
+            name = (origin.commitments or Path("the commitments")).name
+            yield from (f"In {name}, {each}." for each in differences(planned, files.event, zone))
+        if origin.scenario and files.scenario:
+            stated = proposal.outline().get("scenario", {})
+            then = Incident.model_validate({**stated, "now": None} if origin.real_clock else stated)
+            yield from (
+                f"In {origin.scenario.name}, {each}." for each in differences(then, files.scenario, zone)
+            )
+
+    def _files(self, origin: Origin) -> _Files | BadInput:
+        from planner.formats.yaml_files import load_event, load_scenario
+
+        def earlier(event: Event, _: Path | None) -> list[Incident]:
+            return [stage.scenario for stage in history(self.ledger, event.name)]
+
+        key = (origin.commitments, origin.scenario)
+        if key not in self._read:
+            try:
+                if origin.scenario:
+                    scenario, event, _ = load_scenario(origin.scenario, earlier)
+                    self._read[key] = _Files(event, digest(event), hashed_part(scenario))
+                else:
+                    event = load_event(str(origin.commitments))
+                    self._read[key] = _Files(event, digest(event), None)
+            except BadInput as unreadable:
+                self._read[key] = unreadable
+        return self._read[key]
+
+
+def overtaken(document: PlanDocument, now: datetime) -> list[str]:
+    """While the event is under way, the changes whose time has passed."""
+    situation, minute = document.situation, minutes_of(now)
+    if not document.changes or not under_way(situation, minute):
+        return []
+    problem, planned_at = resolve(situation), situation.scenario.now or 0
+    displaced, passed = checker.displaced(problem), []
+    for name, placement in sorted(document.changes.items()):
+        # An activity that the incident left alone has presumably begun as published, and cannot be moved now.
+        published = set() if name in displaced else problem.jobs[name].base.starts
+        if gone := [start for start in placement.starts | published if planned_at <= start < minute]:
+            start, clock = (
+                f"{local(each, situation.event.timezone):%a %H:%M}" for each in (min(gone), minute)
+            )
+            passed.append(f"The change to {name} was due by {start}, and it is now {clock}.")
+    return passed

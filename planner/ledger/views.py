@@ -1,0 +1,172 @@
+"""What the approval, apply and record commands return."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, computed_field
+
+from planner.documents.views import PlanView
+from planner.ledger.approvals import Approval, Standing
+from planner.ledger.need import Need
+from planner.ledger.receipts import Receipt, SearchClaim
+from planner.model.base import Frozen
+from planner.model.findings import Verdict
+from planner.model.money import Money
+
+PlanState = Literal["FAIL", "STALE", "REJECTED", "AWAITING_APPROVAL", "APPROVED", "READY", "APPLIED_LOCALLY"]
+
+
+class Shown(PlanView):
+    """A plan, judged again from its hashed bytes, and where it stands."""
+
+    event: str
+    state: PlanState
+    reasons: tuple[str, ...]
+    """What stands in the way of applying it."""
+    standing: Standing
+    incident: tuple[str, ...]
+    edits: tuple[str, ...]
+    """How its commitments differ from the pinned ones."""
+    search: SearchClaim | None
+    requester: str
+    ledger: str
+    entry: int | None
+    """The ledger entry that first recorded it. None when it is read from a file."""
+    source: Path | None = None
+    """The file to plan from again."""
+    need: Need = Field(exclude=True, repr=False)
+
+
+class Decision(Frozen):
+    """An approval, rejection or revocation, and where the plan stands after it."""
+
+    action: Literal["approved", "rejected", "revoked"]
+    plan_hash: str
+    signer: str
+    approval: Approval | None = None
+    state: PlanState | None
+    """None for an approval written to a file, which no ledger has seen yet."""
+    standing: Standing | None = None
+    entry: int | None = None
+    file: Path | None = None
+    need: Need = Field(exclude=True, repr=False)
+
+
+class Publication(Frozen):
+    event: str
+    commitments: str
+    """The digest of the file's commitments."""
+    state: Literal["PINNED", "ALREADY_PINNED", "AWAITING_APPROVAL"]
+    differences: tuple[str, ...] = ()
+    standing: Standing | None = None
+    entry: int | None = None
+    request: Path | None = None
+    """The file for an approver on another machine to sign."""
+    need: Need | None = Field(default=None, exclude=True, repr=False)
+
+
+class Applied(Frozen):
+    state: Literal["APPLIED_LOCALLY"] = "APPLIED_LOCALLY"
+    plan_hash: str
+    already_applied: bool
+    directory: Path
+    entry: int
+    receipt: Receipt
+    receipt_text: str
+    """The short form, which `verify` accepts."""
+    restored: dict[str, str | None]
+    """Each file put back, and the name under which its edited copy was kept."""
+    post: str | None = None
+    """The chat post that carries the receipt."""
+    post_error: str | None = None
+    """Why the receipt is not in chat yet. The plan is applied all the same."""
+
+
+class Posted(Frozen):
+    plan_hash: str
+    what: Literal["evaluation", "receipt"]
+    post: str
+    entry: int
+    reply: str | None
+    """The whole message with which an approver approves it."""
+
+
+class Written(Frozen):
+    plan_hash: str
+    file: Path
+
+
+class Check(Frozen):
+    name: str
+    result: Literal["ok", "failed", "skipped"]
+    detail: str
+
+
+class Checks(Frozen):
+    checks: tuple[Check, ...]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def ok(self) -> bool:
+        return all(check.result != "failed" for check in self.checks)
+
+
+class Verification(Checks):
+    receipts: tuple[Receipt, ...] = ()
+    relies_on: tuple[str, ...] = ()
+
+
+class PlanStatus(Frozen):
+    hash: str
+    name: str
+    scenario: str | None
+    verdict: Verdict
+    points: int
+    state: PlanState
+    reasons: tuple[str, ...]
+    entry: int
+
+
+class AppliedStatus(Frozen):
+    plan_hash: str
+    applied_at: datetime
+    approved_by: tuple[str, ...]
+    directory: Path
+    entry: int
+    state: Literal["APPLIED_LOCALLY"] = "APPLIED_LOCALLY"
+
+
+class EventStatus(Frozen):
+    name: str
+    pinned: str | None
+    """The digest of the pinned commitments."""
+    currency: str | None
+    total_cost: Money | None
+    """As of the last applied plan."""
+    applied: tuple[AppliedStatus, ...]
+    plans: tuple[PlanStatus, ...]
+    """The newest of those not applied, newest first."""
+
+
+class Status(Frozen):
+    folder: Path
+    ledger: str | None
+    entries: int
+    head: str | None
+    events: tuple[EventStatus, ...]
+
+
+class Moment(Frozen):
+    entry: int
+    at: datetime
+    event: str
+    kind: str
+    subject: str
+    summary: str
+
+
+class Timeline(Frozen):
+    moments: tuple[Moment, ...]
+    earlier: bool
+    """There are older entries than these."""

@@ -1,0 +1,1 @@
+"""Approvals, receipts and the record, at the terminal and in chat."""

@@ -1,0 +1,217 @@
+"""The approval screen, and what each decision leads to."""
+
+import json
+import os
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+
+from planner.documents.views import SearchView
+from planner.ledger.approvals import Approval, Standing
+from planner.ledger.need import Need
+from planner.ledger.receipts import LOCAL_ONLY, RECEIPT
+from planner.ledger.statements import Ask, Signed, channels_of
+from planner.ledger.views import Applied, Decision, Posted, Publication, Shown, Written
+from planner.model.money import parse_money, plain, show_money
+from planner.render.terminal.parts import bullets, few, listing
+from planner.render.terminal.plans import show_plan
+from planner.render.text import SHORT_HASH, line, next_step
+from planner.render.trust.chat import unsaid_edits
+
+STATES = {
+    "FAIL": ("fails", "red"),
+    "STALE": ("stale", "red"),
+    "REJECTED": ("rejected", "red"),
+    "AWAITING_APPROVAL": ("awaiting approval", "yellow"),
+    "APPROVED": ("approved, not applied", "cyan"),
+    "READY": ("ready, not applied", "cyan"),
+    "APPLIED_LOCALLY": ("applied locally", "green"),
+}
+
+
+def when(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M %Z}"
+
+
+def nearby(path: Path) -> str:
+    """From the working folder, if it lies under that."""
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
+
+
+def cap_of(terms: dict[str, str]) -> str:
+    if "max_extra" not in terms:
+        return ""
+    return f", up to {show_money(parse_money(terms['max_extra']), terms.get('currency'))} over budget"
+
+
+def _given(approval: Approval) -> str:
+    return f"{approval.signer} ({approval.channel}){cap_of(approval.terms)}, until {when(approval.expires)}"
+
+
+def _next_signer(need: Need, standing: Standing | None) -> str | None:
+    done = {each.signer for each in standing.approvals if not each.objection} if standing else set()
+    waiting = [*need.owners, *need.candidates()]
+    return next((name for name in waiting if name not in done), None)
+
+
+def _suggest_approval(
+    out: Console, need: Need, standing: Standing | None, target: str, remote: bool = False
+) -> None:
+    signer = _next_signer(need, standing)
+    channel = channels_of(need.policy, signer or "")[0]
+    words = ["approve", target, *(["--as", signer] if signer else [])]
+    if need.over_budget and (signer in need.candidates() or not need.policy.approvers):
+        words += ["--max-extra", plain(need.over_budget)]
+    if remote:
+        next_step(out, *words, "--key", "KEY", "-o", "approval.json")
+    elif channel == "mattermost":
+        next_step(out, "post", target)
+    elif channel == "ssh":
+        next_step(out, *words, "--key", "KEY")
+        next_step(out, "show", target, "-o", "plan.json", label="Or, to send it")
+    else:
+        next_step(out, *words)
+
+
+def show_for_approval(out: Console, plan: Shown) -> None:
+    """All of this is drawn from the hashed bytes, but for the plan's name and the search's claim."""
+    out.print(line((plan.event, "bold")))
+    bullets(out, plan.incident)
+    out.print()
+    claim = plan.search if plan.search and plan.search.status == "OPTIMAL" else None
+    show_plan(out, plan, SearchView(status=claim.status, bound=claim.bound, seconds=0) if claim else None)
+    listing(out, "Edits to the pinned commitments", "bold yellow", unsaid_edits(plan))
+
+
+def show_shown(out: Console, plan: Shown, file: str | None = None) -> None:
+    show_for_approval(out, plan)
+    listing(
+        out, "Approved by", "bold", [_given(each) for each in plan.standing.approvals if not each.objection]
+    )
+    words, colour = STATES[plan.state]
+    out.print()
+    out.print(line("Status: ", (words, f"bold {colour}")))
+    bullets(out, plan.reasons)
+    short = plan.hash[:SHORT_HASH]
+    if plan.state == "AWAITING_APPROVAL":
+        _suggest_approval(out, plan.need, plan.standing, file or short, remote=plan.entry is None)
+    elif plan.state in ("READY", "APPROVED") and plan.entry:
+        next_step(out, "apply", short)
+    elif plan.state == "APPLIED_LOCALLY":
+        next_step(out, "verify", short)
+    elif plan.source:
+        next_step(out, "plan", nearby(plan.source))
+
+
+def show_plan_file(out: Console, written: Written) -> None:
+    out.print(
+        line(f"Wrote {written.file}. It holds the whole commitments file; send it only to an approver.")
+    )
+    next_step(out, "show", written.file, label="On their machine")
+
+
+def show_bundle(out: Console, written: Written) -> None:
+    out.print(line(f"Wrote {written.file}. It holds the whole commitments file and every draft message."))
+    next_step(out, "verify", written.file, label="On any machine")
+
+
+def show_decision(out: Console, decision: Decision) -> None:
+    short = decision.plan_hash[:SHORT_HASH]
+    who = _given(decision.approval) if decision.approval else decision.signer
+    what = "Approval of plan" if decision.action == "revoked" else "Plan"
+    out.print(line(f"{what} {short} ", (decision.action, "bold"), f" by {who}."))
+    if decision.file:
+        out.print(line(f"Wrote {decision.file}. Send it back; it counts once it is recorded there."))
+        next_step(out, "approve", decision.file, label="On the planning machine")
+    elif decision.state in ("APPROVED", "READY"):
+        out.print("Nothing is applied yet." if decision.approval else "It can still be applied without it.")
+        next_step(out, "apply", short)
+    elif decision.standing and decision.state == "AWAITING_APPROVAL":
+        bullets(out, [f"It still needs approval by {whom}." for whom in decision.standing.missing])
+        _suggest_approval(out, decision.need, decision.standing, short)
+    else:
+        bullets(out, decision.standing.rejections if decision.standing else ())
+        next_step(out, "status")
+
+
+def show_edits(out: Console, result: Publication) -> None:
+    out.print(line((result.event, "bold"), ": the file differs from the pinned commitments."))
+    bullets(out, result.differences)
+
+
+def show_publication(out: Console, result: Publication, file: Path, listed: bool) -> None:
+    if result.state != "AWAITING_APPROVAL":
+        verb = "Pinned" if result.state == "PINNED" else "Already pinned"
+        out.print(
+            line((verb, "bold green"), f": {result.event}, commitments {result.commitments[:SHORT_HASH]}.")
+        )
+        out.print("From now on, a plan made from an edited file needs these commitments' approvers.")
+        next_step(out, "doctor", file)
+        return
+    assert result.need and result.standing
+    if not listed:
+        show_edits(out, result)
+    listing(out, "Not pinned yet", "bold yellow", result.standing.reasons)
+    signer = _next_signer(result.need, result.standing) or "NAME"
+    channel = channels_of(result.need.policy, signer)[0]
+    if result.request:
+        words = ("sign", result.request, "--as", signer, "--key", "KEY", "-o", "signed.json")
+        next_step(out, *words, label="On their machine")
+        next_step(out, "publish", file, "--signed", "signed.json", label="Then here")
+    elif channel == "mattermost":
+        out.print(line(f"To agree, {signer} posts: {result.need.ask.phrase}"), soft_wrap=True)
+        next_step(out, "publish", file, "--post", "POST")
+    else:
+        next_step(out, "publish", file, "--as", signer, *(["--key", "KEY"] if channel == "ssh" else []))
+
+
+def show_request(out: Console, ask: Ask, content: Any) -> None:
+    out.print(line((ask.event, "bold"), f": you are asked to {ask.action} {ask.subject}"))
+    bullets(out, [f"{key}: {value}" for key, value in ask.terms.items()])
+    if content is None:
+        out.print("The file does not say what that hash stands for. Confirm it with whoever sent it.")
+    for text in json.dumps(content, indent=2, ensure_ascii=False).split("\n") if content is not None else ():
+        out.print(line(text))
+
+
+def show_signed(out: Console, signed: Signed, file: Path) -> None:
+    out.print(
+        line(
+            f"Wrote {file}. Send it back, to be given with --signed before {when(signed.statement.expires)}."
+        )
+    )
+
+
+def show_posted(out: Console, posted: Posted) -> None:
+    out.print(
+        line(f"The {posted.what} of plan {posted.plan_hash[:SHORT_HASH]} is in chat, as post {posted.post}.")
+    )
+    if posted.reply:
+        out.print(line(f"An approver replies: {posted.reply}"), soft_wrap=True)
+        next_step(out, "apply", posted.plan_hash[:SHORT_HASH], "--post", "LINK_TO_THE_REPLY")
+
+
+def show_applied(out: Console, result: Applied) -> None:
+    short = result.plan_hash[:SHORT_HASH]
+    if result.already_applied:
+        out.print(
+            line(("Already applied", "bold"), ". Its files are as written, and this is the same receipt.")
+        )
+    for name, aside in result.restored.items():
+        out.print(line(f"Restored {name}" + (f"; the edited copy is {aside}" if aside else "")))
+    out.print(line((LOCAL_ONLY, "bold green")))
+    out.print(line(("In ", "dim"), nearby(result.directory)), soft_wrap=True)
+    names = dict.fromkeys("".join(name.partition("/")[:2]) for name in (*result.receipt.files, RECEIPT))
+    bullets(out, [few(names, 12)])
+    out.print()
+    for text in result.receipt.lines:
+        out.print(line(text), soft_wrap=True)
+    out.print()
+    if result.post:
+        out.print(line(f"The receipt is in chat, as post {result.post}."))
+    if result.post_error:
+        out.print(line(("The receipt is not in chat yet: ", "yellow"), result.post_error))
+        next_step(out, "post", short, label="To try again")
+    next_step(out, "verify", short)

@@ -1,0 +1,108 @@
+"""Status, the timeline, and lists of checks."""
+
+import itertools
+import re
+
+from rich.console import Console
+
+from planner.ledger.views import Checks, EventStatus, Status, Timeline, Verification
+from planner.model.money import show_money
+from planner.render.terminal.parts import listing
+from planner.render.text import SHORT_HASH, counted, line, next_step, table
+from planner.render.trust.decisions import STATES, nearby, when
+
+_RESULTS = {"ok": ("ok", "green"), "failed": ("FAILED", "bold red"), "skipped": ("skipped", "dim")}
+_KINDS = {"incident": "red", "approved": "cyan", "applied": "green", "rejected": "red", "revoked": "red"}
+_MOST_APPLIED = 10
+
+
+def show_status(out: Console, status: Status) -> None:
+    if not status.events:
+        out.print(line(f"Nothing is recorded in {nearby(status.folder)} yet."))
+        next_step(out, "plan", "SCENARIO")
+        return
+    for event in status.events:
+        _show_event(out, event)
+        out.print()
+    out.print(line((f"{counted(status.entries, 'entry', 'entries')} in {nearby(status.folder)}", "dim")))
+    newest_first = sorted(
+        (plan for event in status.events for plan in event.plans), key=lambda plan: -plan.entry
+    )
+    for state, command in (("APPROVED", "apply"), ("READY", "show"), ("AWAITING_APPROVAL", "show")):
+        for plan in newest_first:
+            if plan.state == state:
+                next_step(out, command, plan.hash[:SHORT_HASH])
+                return
+    next_step(out, "verify" if any(event.applied for event in status.events) else "log")
+
+
+def _show_event(out: Console, event: EventStatus) -> None:
+    notes = ["pinned" if event.pinned else "not pinned yet", f"{counted(len(event.applied), 'plan')} applied"]
+    if event.total_cost is not None and event.currency:
+        notes.append(f"{show_money(event.total_cost, event.currency)} in all")
+    out.print(line((event.name, "bold"), (f"  {', '.join(notes)}", "dim")))
+    rows = table("", "", "")
+    rows.columns[0].no_wrap = True
+    for applied in event.applied[-_MOST_APPLIED:]:
+        approved = f", approved by {', '.join(applied.approved_by)}" if applied.approved_by else ""
+        detail = line(when(applied.applied_at), approved)
+        rows.add_row(applied.plan_hash[:SHORT_HASH], line(STATES[applied.state]), detail)
+    for plan in event.plans:
+        named = f"{plan.scenario}, {plan.name}" if plan.scenario else plan.name
+        priced = "" if plan.verdict == "FAIL" else f": {counted(plan.points, 'point')}"
+        detail = line(f"{named}{priced}. ", (" ".join(plan.reasons[:2]), "dim"))
+        rows.add_row(plan.hash[:SHORT_HASH], line(STATES[plan.state]), detail)
+    if rows.row_count:
+        out.print(rows)
+
+
+def show_timeline(out: Console, timeline: Timeline) -> None:
+    if not timeline.moments:
+        out.print("Nothing is recorded yet.")
+    if timeline.earlier:
+        out.print(line(("Earlier entries are left out; --all shows them.", "dim")))
+    days = itertools.groupby(
+        timeline.moments, lambda each: (each.event, f"{each.at.astimezone():%Y-%m-%d %Z}")
+    )
+    for (event, day), moments in days:
+        out.print(line((event, "bold"), (f"  {day}", "dim")))
+        rows = table("", "", "", "", "")
+        for column in rows.columns[:3]:
+            column.no_wrap = True
+        for each in moments:
+            subject = (
+                each.subject[:SHORT_HASH] if re.fullmatch("[0-9a-f]{64}", each.subject) else each.subject
+            )
+            stamp = (line((text, "dim")) for text in (str(each.entry), f"{each.at.astimezone():%H:%M}"))
+            rows.add_row(
+                *stamp, line((each.kind, _KINDS.get(each.kind, ""))), line(subject), line(each.summary)
+            )
+        out.print(rows)
+
+
+def show_checks(out: Console, result: Checks) -> None:
+    for check in result.checks:
+        word, style = _RESULTS[check.result]
+        for text in check.detail.split("\n"):
+            # One line each, so that a path in it can be copied.
+            out.print(line((word.ljust(8), style), (f"{check.name}: ", "bold"), text.strip()), soft_wrap=True)
+
+
+def show_verification(out: Console, result: Verification) -> None:
+    show_checks(out, result)
+    out.print()
+    if result.ok:
+        what = (
+            counted(len(result.receipts), "applied plan")
+            if result.receipts
+            else "the ledger; no plan is applied"
+        )
+        out.print(line(("Verified", "bold green"), f": {what}."))
+        listing(out, "This relies on the following", "bold", result.relies_on)
+        return
+    out.print(line(("Not verified.", "bold red")))
+    failed = {check.name for check in result.checks if check.result == "failed"}
+    for receipt in result.receipts:
+        short = receipt.plan_hash[:SHORT_HASH]
+        if f"files of {short}" in failed:
+            next_step(out, "apply", short, "--restore", label="To put the files back, keeping edited copies")
