@@ -3,7 +3,7 @@
 import contextlib
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from functools import reduce
 from operator import getitem
@@ -229,3 +229,38 @@ def load_scenario(
     _refuse(commitments, reading)
     assert reading.model is not None
     return reading.model, event, path
+
+
+def _plain(data: Any) -> Any:
+    """Data from Python, in the containers that a file gives."""
+    if isinstance(data, Mapping):
+        return {str(key): _plain(value) for key, value in data.items()}
+    return [_plain(each) for each in data] if isinstance(data, list | tuple) else data
+
+
+def _in_memory(
+    given: Model | Mapping[str, Any], kind: type[Model], check: Callable[[Model], Iterable[Fault]]
+) -> Model:
+    """With no file and line to name, a mistake is placed by its path."""
+    if isinstance(given, kind):
+        model, faults = given, list(check(given))
+    else:
+        reading = _Reading(Document("", _plain(dict(given))), kind)
+        if reading.model:
+            reading.add(check(reading.model))
+        model, faults = reading.model or kind.model_construct(), reading.faults
+    if faults:
+        raise BadInput(*(f"{'.'.join(map(str, each.place))}: {each}" for each in faults[:MOST_SHOWN]))
+    return model
+
+
+def checked_event(given: Event | Mapping[str, Any]) -> Event:
+    return _in_memory(given, Event, event_faults)
+
+
+def checked_scenario(
+    given: Incident | Mapping[str, Any], event: Event, earlier: Iterable[Incident] = ()
+) -> Scenario:
+    with reading_in(event.timezone, event.date):
+        stated = given if isinstance(given, Scenario) else dict(given)
+        return _in_memory(stated, Scenario, lambda scenario: scenario_faults(scenario, event, earlier))

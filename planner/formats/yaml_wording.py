@@ -39,6 +39,9 @@ def reworded(error: ErrorDetails, place: Place) -> Fault:
     if kind == "literal_error":
         choices = re.findall(r"'([^']*)'", context["expected"])
         return Fault(place, f"{key} cannot be {_shown(given)}.", unknown=(str(given), choices, ""))
+    if kind == "union_tag_invalid":
+        rules = re.findall(r"'(\w+)'", context["expected_tags"])
+        return Fault((*place, "rule"), f'no rule "{context["tag"]}".', unknown=(context["tag"], rules, ""))
     if kind == "string_too_short":
         return Fault(place, "an id cannot be empty. Give it a name")
     if kind == "value_error":

@@ -87,7 +87,7 @@ class _Known:
                 yield Fault((*place, "select", "tag"), message, ("activities", "*", "tags"), (tag, tags, ""))
         if isinstance(commitment, Rule):
             yield from self.exist("resource", commitment.resource_ids(), *place)
-            if not commitment.activities and select is None:
+            if not (commitment.activities or select or commitment.covers_all):
                 message = f'"{name}" applies to nothing. List its activities, or add select: {{}} for all'
                 yield Fault(place, message, (*place, "*"))
         elif not commitment.proof:
