@@ -1,0 +1,145 @@
+"""The current schedule, with every applied plan, in another tool's format."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from planner import checker
+from planner.documents.event import Event
+from planner.errors import Refused
+from planner.formats.listing import Listing, refusal, some
+from planner.formats.slots import Schedule, flatten
+from planner.ledger.folder import Location, write_whole
+from planner.model.base import Frozen
+from planner.model.source import SourceFormat
+from planner.model.time import minutes_of
+
+if TYPE_CHECKING:
+    from planner.api.inputs import EventSource
+    from planner.formats.writers.origin import Origin
+
+_FORMATS: dict[str, SourceFormat] = {
+    ".ics": "ics",
+    ".xml": "frab-xml",
+    ".json": "frab-json",
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".xlsx": "xlsx",
+}
+
+
+class Exported(Frozen):
+    name: str
+    format: SourceFormat
+    output: Path
+    scheduled: int
+    cancelled: int
+    parked: int
+    applied_plans: int
+    notes: tuple[str, ...]
+
+
+def _source_path(event: Event, event_path: Path | None) -> Path | None:
+    if not (event.source and event.source.file) or event.source.format in ("psplib", "ms-project"):
+        return None
+    return (event_path.resolve().parent if event_path else Path()) / event.source.file
+
+
+def _reread(event: Event, path: Path | None, format: SourceFormat, notes: list[str]) -> Listing | None:
+    from planner.formats.readers import read_source
+
+    if not (path and event.source):
+        return None
+    if not path.exists():
+        if format == event.source.format:
+            raise refusal(
+                path,
+                "the imported file is gone, and its other fields would be lost. "
+                "Put it back, or correct or delete `file` under `source` in the commitments file",
+            )
+        notes.append(f"{path.name} is gone, so its descriptions and other fields are not carried over.")
+        return None
+    found = read_source(path, event.source, event.timezone)
+    return found if isinstance(found, Listing) else None
+
+
+def _content(schedule: Schedule, origin: "Origin", output: Path, source: Path | None, stamp: int) -> bytes:
+    format = _FORMATS[output.suffix.lower()]
+    in_place = origin.document(format) is not None
+    if format == "ics" and in_place:
+        from planner.formats.writers.ics_source import rewrite_calendar
+
+        return rewrite_calendar(schedule, origin, stamp)
+    if format == "ics":
+        from planner.formats.writers.ics import write_calendar
+
+        return write_calendar(schedule, stamp, origin.fields)
+    if format in ("frab-xml", "frab-json"):
+        from planner.formats.writers.frab import write_frab
+
+        return write_frab(schedule, origin, format)
+    from planner.formats.writers import table, table_source
+
+    if format == "xlsx":
+        if in_place and source:
+            return table_source.rewrite_workbook(schedule, origin, source)
+        return table.write_workbook(schedule, origin)
+    is_tsv = output.suffix.lower() == ".tsv"
+    if in_place:
+        return table_source.rewrite_csv(schedule, origin, "\t" if is_tsv else None)
+    return table.write_csv(schedule, origin, "\t" if is_tsv else ",")
+
+
+def export_schedule(
+    commitments: "EventSource", output: Location, *, state: Location | None = None, force: bool = False
+) -> Exported:
+    """Write the schedule as it stands. The format follows the extension."""
+    from planner.api.inputs import load
+    from planner.formats.writers.origin import Origin
+
+    target = Path(output)
+    if not (format := _FORMATS.get(target.suffix.lower())):
+        raise refusal(target, f"its extension names no format. Use one of {', '.join(_FORMATS)}")
+    inputs = load(commitments, state=state)
+    if inputs.scenario:
+        raise refusal(
+            commitments, "this is a scenario. Give its commitments file; applied plans are included"
+        )
+    event, situation, notes = inputs.event, inputs.situation, list[str]()
+    source = _source_path(event, inputs.event_path)
+    if source and source.exists() and target.exists() and target.samefile(source) and not force:
+        raise Refused(f"{target} is the imported file. Choose another name, or pass --force to replace it")
+    schedule = flatten(situation, checker.schedule(inputs.problem))
+    if not schedule.scheduled and format not in ("csv", "xlsx"):
+        raise Refused("nothing has a time yet. Place the activities with `planner plan`, and apply that plan")
+    origin = Origin(_reread(event, source, format, notes))
+    if unknown := [item.title or item.key for item in origin.unknown(schedule)]:
+        notes.append(
+            f"In the imported file but not in the commitments file, so not scheduled: {some(unknown)}."
+        )
+    if situation.edits:
+        notes.append(
+            "The commitments file has edits since it was pinned. They are included, and not yet approved."
+        )
+    first_parts = [slot for slot in schedule.slots if slot.part == 1]
+    frab = format in ("frab-xml", "frab-json")
+    absent = [
+        x.title
+        for x in first_parts
+        if x.status != "scheduled" and (frab or (format == "ics" and x.start is None))
+    ]
+    if absent:
+        notes.append(f"Cancelled or without a time, which this format cannot show: {some(absent)}.")
+    content = _content(schedule, origin, target, source, minutes_of(inputs.ledger.now()))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(target, content)
+    statuses = [slot.status for slot in first_parts]
+    return Exported(
+        name=event.name,
+        format=format,
+        output=target,
+        scheduled=statuses.count("scheduled"),
+        cancelled=statuses.count("cancelled"),
+        parked=statuses.count("parked"),
+        applied_plans=len(situation.history),
+        notes=tuple(notes),
+    )

@@ -1,0 +1,172 @@
+"""From another tool's schedule to a commitments file."""
+
+import os
+from collections.abc import Mapping
+from datetime import date as calendar_date
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+from planner import checker
+from planner.documents.event import Event
+from planner.documents.plan import Situation
+from planner.documents.resolve import resolve
+from planner.errors import BadInput, Refused
+from planner.formats.listing import Draft, Listing, refusal, some
+from planner.ledger.folder import Location, write_whole
+from planner.model.base import Frozen
+from planner.model.findings import Finding
+from planner.model.source import DateOrder, Reading, Source, SourceFormat
+from planner.model.timetable import ROOM
+
+
+class Parked(Frozen):
+    activity: str
+    title: str | None
+    reason: str
+
+
+class Imported(Frozen):
+    """What an import read, assumed and found."""
+
+    name: str
+    format: SourceFormat
+    source: Path
+    output: Path | None
+    timezone: str
+    activities: int
+    """With the parked ones."""
+    rooms: int
+    other_resources: int
+    commitments: int
+    attendees: int
+    read: tuple[str, ...]
+    assumed: tuple[str, ...]
+    parked: tuple[Parked, ...]
+    flaws: tuple[Finding, ...]
+    """What already clashes."""
+    event: Event = Field(exclude=True, repr=False)
+
+
+def _reading(**options: Any) -> Reading:
+    for key in ("date", "until"):
+        try:
+            options[key] = options[key] and calendar_date.fromisoformat(str(options[key])).isoformat()
+        except ValueError:
+            raise BadInput(f'--{key}: "{options[key]}" is not a date. Write it as 2026-11-07') from None
+    try:
+        return Reading(**options)
+    except ValidationError as invalid:
+        errors = invalid.errors()
+        raise BadInput(
+            *(f"--{x['loc'][0]}: {x['msg'].removeprefix('Value error, ')}" for x in errors)
+        ) from None
+
+
+def _attendance_by_id(listing: Listing, file: object) -> None:
+    """A roster may name activities by title."""
+    keys: dict[str, list[str]] = {}
+    for item in listing.items:
+        keys.setdefault(item.title, []).append(item.key)
+    keys |= {item.key: [item.key] for item in listing.items}
+    for id, attendee in listing.roster.items():
+        for name in attendee.attends:
+            if len(keys.get(name, ())) != 1:
+                problem = f"the title of {some(keys[name])}" if name in keys else "no activity's id or title"
+                raise refusal(file, f'{id} attends "{name}", which is {problem}. Write the id')
+        listing.roster[id] = attendee.model_copy(
+            update={"attends": tuple(sorted({keys[x][0] for x in attendee.attends}))}
+        )
+
+
+def _draft(path: Path, reading: Reading, timezone: str | None, sides: Mapping[str, Location | None]) -> Draft:
+    from planner.formats.programme import draft_programme
+    from planner.formats.readers import read_source
+
+    found = read_source(path, reading, timezone)
+    for kind, side in sides.items():
+        if side is not None and isinstance(found, Draft):
+            raise BadInput(
+                f"--{kind} is for programmes of sessions. Add these to the commitments file instead"
+            )
+        if side is not None and isinstance(found, Listing):
+            from planner.formats.readers.table import add_side_table
+
+            add_side_table(found, Path(side), kind)
+    if isinstance(found, Draft):
+        return found
+    _attendance_by_id(found, sides["roster"] or path)
+    return draft_programme(found, reading)
+
+
+def _event(draft: Draft, path: Path) -> Event:
+    from planner.formats.yaml_files import checked_event
+
+    try:
+        return checked_event(Event.model_validate(draft.data))
+    except ValidationError as invalid:
+        problems = [f"{'.'.join(map(str, x['loc']))}: {x['msg']}" for x in invalid.errors()[:20]]
+    except BadInput as bad:
+        problems = [mistake.message for mistake in bad.mistakes]
+    raise BadInput(*(mistake for problem in problems for mistake in refusal(path, problem).mistakes))
+
+
+def _write(event: Event, draft: Draft, output: Path, force: bool) -> None:
+    from planner.formats.imported_yaml import imported_yaml, is_unedited
+
+    if output.exists() and not force and not is_unedited(output.read_text("utf-8-sig", errors="replace")):
+        raise Refused(f"{output} has edits that importing would lose. Choose another name, or pass --force")
+    output.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(output, imported_yaml(event, draft).encode())
+
+
+def import_schedule(
+    file: Location,
+    output: Location | None = None,
+    *,
+    timezone: str | None = None,
+    name: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    dates: DateOrder | None = None,
+    date: str | calendar_date | None = None,
+    duration: str | int | None = None,
+    until: str | calendar_date | None = None,
+    rooms: Location | None = None,
+    roster: Location | None = None,
+    force: bool = False,
+) -> Imported:
+    """Read a schedule. The result's `event` is ready to plan; `output` also gets it as YAML."""
+    path, target = Path(file), Path(output) if output is not None else None
+    if target and target.suffix.lower() not in (".yaml", ".yml"):
+        raise refusal(target, "a commitments file is YAML. End its name in .yaml")
+    reading = _reading(columns=dict(columns or {}), dates=dates, date=date, duration=duration, until=until)
+    draft = _draft(path, reading, timezone, {"rooms": rooms, "roster": roster})
+    place = os.path.relpath(path.resolve(), target.resolve().parent) if target else path.resolve()
+    source = Source(format=draft.format, file=Path(place).as_posix(), **dict(reading))
+    draft.data |= {"name": name or draft.data["name"] or path.stem, "source": source}
+    event = _event(draft, path)
+    flaws = checker.flaws(resolve(Situation(event=event)))
+    if target:
+        _write(event, draft, target, force)
+    room_count = sum(resource.kind == ROOM for resource in event.resources.values())
+    return Imported(
+        name=event.name,
+        format=draft.format,
+        source=path,
+        output=target,
+        timezone=event.timezone,
+        activities=len(event.activities),
+        rooms=room_count,
+        other_resources=len(event.resources) - room_count,
+        commitments=len(event.commitments),
+        attendees=len(event.roster),
+        read=tuple(draft.read),
+        assumed=tuple(draft.assumed),
+        parked=tuple(
+            Parked(activity=id, title=event.activities[id].title, reason=why)
+            for id, why in draft.parked.items()
+        ),
+        flaws=flaws,
+        event=event,
+    )

@@ -1,0 +1,64 @@
+"""planner import and planner export."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from planner.cli.common import FILE, command, emit
+
+
+@command("import")
+@click.argument("file", type=FILE)
+@click.option(
+    "-o", "--output", type=FILE, metavar="COMMITMENTS", help="Default: FILE's name with .yaml, here."
+)
+@click.option("--timezone", metavar="ZONE", help="The venue's zone, such as Europe/Brussels.")
+@click.option("--name", help="The event's name. Default: the one in the file, or the file's own.")
+@click.option("--rooms", type=FILE, metavar="TABLE", help="Rooms, with their seats and features.")
+@click.option("--roster", type=FILE, metavar="TABLE", help="Attendees, with their access needs.")
+@click.option(
+    "--column", "columns", multiple=True, metavar="FIELD=HEADER", help="Which column holds a field."
+)
+@click.option("--dates", type=click.Choice(["day-first", "month-first"]), help="How to read 03/04/2026.")
+@click.option("--date", metavar="DAY", help="The first day, for rows that give no whole date.")
+@click.option("--duration", metavar="LENGTH", help="The length of entries that have no end, such as 45m.")
+@click.option("--until", metavar="DAY", help="The last day of a calendar's recurring entries.")
+@click.option("--force", is_flag=True, help="Replace a commitments file even if it has been edited.")
+def import_command(
+    file: Path, output: Path | None, columns: tuple[str, ...], state: Path | None, **options: Any
+) -> None:
+    """Turn a schedule you already have into a commitments file.
+
+    Reads frab or Pentabarf XML, frab, pretalx or Sessionize JSON, iCalendar, CSV, xlsx, Microsoft Project
+    XML and PSPLIB. It says what it read, what it assumed and what already clashes.
+    """
+    from planner.api.files import import_schedule
+    from planner.errors import BadInput
+    from planner.render.imports import show_import
+
+    if wrong := [each for each in columns if "=" not in each]:
+        raise BadInput(f'--column {wrong[0]}: write FIELD=HEADER, such as --column room="Where"')
+    mapped = {field.strip().lower(): header for field, _, header in (each.partition("=") for each in columns)}
+    emit(import_schedule(file, output or Path(f"{file.stem}.yaml"), columns=mapped, **options), show_import)
+
+
+@command("export")
+@click.argument("commitments", type=FILE)
+@click.option(
+    "-o", "--output", type=FILE, required=True, help="An .ics, .xml, .json, .csv, .tsv or .xlsx file."
+)
+@click.option("--force", is_flag=True, help="Allow replacing the file that was imported.")
+def export_command(commitments: Path, output: Path, force: bool, state: Path | None) -> None:
+    """Write the current schedule for calendars, apps and sheets.
+
+    Applied plans are included. Written in the format it was imported from, the schedule keeps every id and
+    field of that file.
+    """
+    from planner.api.files import export_schedule
+    from planner.render.imports import show_export
+
+    emit(export_schedule(commitments, output, state=state, force=force), show_export)
+
+
+COMMANDS = [import_command, export_command]

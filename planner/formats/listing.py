@@ -1,0 +1,212 @@
+"""What a reader finds in another tool's file, before anything is assumed."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any
+from unicodedata import normalize
+
+from planner.errors import BadInput, Mistake
+from planner.model.source import Attendee, CalendarIdentity, SourceFormat
+from planner.model.time import LONGEST, minutes_of, parse_time, reading_in, zone_name
+
+MOST_ENTRIES = 100_000
+_MOST_MISTAKES = 50
+
+
+def tidy(value: object) -> str:
+    """A value as one line of normalised text."""
+    return "" if value is None else normalize("NFC", " ".join(str(value).replace("\u200b", "").split()))
+
+
+def some(names: Sequence[str], most: int = 6) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    name: str
+    id: str = ""
+    email: str = ""
+
+
+@dataclass(slots=True)
+class Item:
+    """One entry. Its times may lack a zone until `settle` fills `minute` and `duration`."""
+
+    id: str
+    title: str
+    start: datetime | None = None
+    end: datetime | None = None
+    duration: int | None = None
+    room: str = ""
+    people: tuple[Person, ...] = ()
+    track: str = ""
+    tags: tuple[str, ...] = ()
+    audience: int | None = None
+    plenary: bool = False
+    parked: str = ""
+    """Why it is not scheduled."""
+    calendar: CalendarIdentity | None = None
+    fields: dict[str, str] = field(default_factory=dict)
+    """Text that only exports need, under frab's names."""
+    line: int | None = None
+    node: Any = None
+    """Where it stands in the parsed file, for an export to change."""
+    minute: int | None = None
+    key: str = ""
+    """Its id, made distinct."""
+
+
+@dataclass
+class Room:
+    seats: int | None = None
+    features: tuple[str, ...] = ()
+    listed_on: set[date] = field(default_factory=set)
+    """Days whose programme names it, even with nothing in it."""
+
+
+@dataclass
+class Listing:
+    format: SourceFormat
+    name: str = ""
+    timezone: str = ""
+    items: list[Item] = field(default_factory=list)
+    rooms: dict[str, Room] = field(default_factory=lambda: defaultdict(Room))
+    roster: dict[str, Attendee] = field(default_factory=dict)
+    read: list[str] = field(default_factory=list)
+    assumed: list[str] = field(default_factory=list)
+    document: Any = None
+    """The parsed file."""
+
+
+@dataclass
+class Draft:
+    """A commitments file as data, with what to tell its owner."""
+
+    format: SourceFormat
+    data: dict[str, Any]
+    read: list[str] = field(default_factory=list)
+    assumed: list[str] = field(default_factory=list)
+    parked: dict[str, str] = field(default_factory=dict)
+    comments: dict[str | tuple[str, str], str] = field(default_factory=dict)
+
+
+class Mistakes:
+    """Gathers what is wrong with a file's entries, so that all of it is reported at once."""
+
+    def __init__(self, file: object) -> None:
+        self.file = str(file)
+        self.found: list[Mistake] = []
+
+    def add(self, message: object, line: int | None = None) -> None:
+        self.found.append(Mistake(str(message), self.file, line))
+        if len(self.found) >= _MOST_MISTAKES:
+            raise BadInput(*self.found, Mistake(f"stopped after {_MOST_MISTAKES} mistakes", self.file))
+
+    def check(self) -> None:
+        if self.found:
+            raise BadInput(*self.found)
+
+
+def refusal(file: object, message: str, line: int | None = None) -> BadInput:
+    return BadInput(Mistake(message, str(file), line))
+
+
+def _zone(listing: Listing, given: str | None, file: object) -> str:
+    ask = "Pass --timezone with the venue's zone, such as --timezone Europe/Brussels"
+    try:
+        if given or listing.timezone:
+            return zone_name(given or listing.timezone)
+    except ValueError as error:
+        raise refusal(file, f"--timezone: {error}" if given else f"{error}. {ask}") from None
+    offsets = {item.start.utcoffset() for item in listing.items if item.start}
+    offset = next(iter(offsets), None)
+    # An offset of zero says nothing about the venue: many tools write every time in UTC.
+    if (
+        len(offsets) != 1
+        or not offset
+        or offset.seconds % 3600
+        or not -12 * 3600 <= offset.total_seconds() <= 14 * 3600
+    ):
+        raise refusal(file, f"the file names no time zone. {ask}")
+    hours = int(offset.total_seconds()) // 3600
+    listing.assumed.append(
+        f"The file names no time zone, but every time is UTC{hours:+}, so it is Etc/GMT{-hours:+}. "
+        "Pass --timezone to name the real one."
+    )
+    return f"Etc/GMT{-hours:+}"
+
+
+def _minute(moment: datetime) -> int:
+    if not 1971 <= moment.year <= 2200:
+        raise ValueError(f"{moment:%Y-%m-%d} is outside the years 1971 to 2200")
+    return minutes_of(moment) if moment.tzinfo else parse_time(moment.replace(second=0, microsecond=0))
+
+
+def _marks(items: Iterable[Item], text: Callable[[Item], str]) -> list[str]:
+    return [hashlib.sha256(text(item).encode()).hexdigest()[:6] for item in items]
+
+
+def _give_keys(listing: Listing) -> None:
+    """Entries that share an id are told apart by what a move or a reordering leaves alone."""
+    sharing: dict[str, list[Item]] = defaultdict(list)
+    for item in listing.items:
+        sharing[item.id].append(item)
+    taken, repeated = set(sharing), []
+    for id, items in sharing.items():
+        if len(items) == 1:
+            items[0].key = id
+            continue
+        repeated.append(id)
+        items.sort(key=lambda item: (item.minute or 0, item.room, item.title))
+        choices = (
+            _marks(items, lambda item: item.fields.get("guid", "")),
+            _marks(items, lambda item: item.title),
+            [str(number) for number in range(1, len(items) + 1)],
+        )
+        for item, mark in zip(items, next(x for x in choices if len(set(x)) == len(items)), strict=True):
+            item.key = f"{id}~{mark}"
+            while item.key in taken:
+                item.key += "~"
+            taken.add(item.key)
+    if repeated:
+        listing.assumed.append(
+            f"Entries that share an id are all kept, each with a ~suffix: {some(repeated)}."
+        )
+
+
+def settle(listing: Listing, timezone: str | None, file: object) -> Listing:
+    """Fix the zone, every entry's instant and length, and distinct keys."""
+    if not listing.items:
+        raise refusal(file, "it lists no activities. Check that it is the schedule itself")
+    if len(listing.items) > MOST_ENTRIES:
+        raise refusal(file, f"it has more than {MOST_ENTRIES:,} entries. Import a part of it")
+    listing.timezone, mistakes = _zone(listing, timezone, file), Mistakes(file)
+    with reading_in(listing.timezone, None):
+        for item in listing.items:
+            try:
+                item.minute = _minute(item.start) if item.start else None
+                if item.minute is not None and item.end:
+                    item.duration = _minute(item.end) - item.minute
+                if not 0 <= (item.duration or 0) <= LONGEST:
+                    raise ValueError("it ends before it starts, or lasts over ten years. Correct its end")
+            except ValueError as error:
+                mistakes.add(f'"{item.title}": {error}', item.line)
+    mistakes.check()
+    for item in listing.items:
+        item.id = (
+            item.id
+            or "-".join("".join(c if c.isalnum() else " " for c in item.title.lower()).split())[:40].strip(
+                "-"
+            )
+            or "entry"
+        )
+        item.parked = item.parked or ("" if item.start else "it has no time")
+    _give_keys(listing)
+    if cut := Counter(bool(item.start and item.start.second) for item in listing.items)[True]:
+        listing.assumed.append(f"Seconds are dropped from {cut:,} of the starts.")
+    return listing

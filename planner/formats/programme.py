@@ -1,0 +1,182 @@
+"""From a listing to a commitments file: what an organiser takes for granted is written down, and said."""
+
+import re
+from collections import Counter, defaultdict
+from typing import Any
+
+from planner.formats.listing import Draft, Item, Listing, Person, some
+from planner.formats.rhythm import Rhythm, span_of
+from planner.model.source import Reading
+from planner.model.time import duration_text, local
+from planner.model.windows import Period, Span, merged
+
+_NOT_A_ROOM = re.compile(
+    r"elsewhere|everywhere|anywhere|outside|online|off-?site|other|various( \w+)?|all( rooms)?|tb[acd]|n/?a",
+    re.IGNORECASE,
+)
+_COMMENTS: dict[str | tuple[str, str], str] = {
+    "step": "A new start is a multiple of this.",
+    "hours": "A moved activity must lie in these hours, taken from each day's first and last session.",
+    "overtime": "How far past `hours` an activity may run, with approval.",
+    "resources": "Rooms, then people. Add seats, features and email where you know them.",
+    "activities": "As published. Add an audience, so that plans can confirm that a new room is large enough.",
+    "commitments": "Read from the shape of the programme. Add your own, and delete any that do not hold.",
+}
+
+
+def _windows(spans: list[Span]) -> list[Period]:
+    return [Period(*span) for span in merged(spans)]
+
+
+def person_ids(listing: Listing) -> dict[Person, str]:
+    """People go by name. Namesakes are told apart by id, unless the file's ids prove unreliable."""
+    people = dict.fromkeys(person for item in listing.items for person in item.people)
+    pairs = {(person.id, person.name) for person in people if person.id}
+    reliable = len({id for id, _ in pairs}) == len(pairs)
+    namesakes = Counter(name for _, name in pairs)
+    rooms = {*listing.rooms, *(item.room for item in listing.items)}
+    ids = {}
+    for person in people:
+        name = person.name or f"Person {person.id}"
+        if reliable and person.id and person.name and namesakes[name] > 1:
+            name = f"{name} ({person.id})"
+        if person.name or person.id not in ("", "0"):
+            ids[person] = f"{name} (person)" if name in rooms else name
+    return ids
+
+
+def _fill_durations(listing: Listing, reading: Reading) -> None:
+    known = Counter(item.duration for item in listing.items if item.duration)
+    usual = reading.duration if reading.duration is not None else max(known, key=known.__getitem__, default=0)
+    lacking = [item for item in listing.items if item.duration is None]
+    for item in lacking:
+        item.duration = usual
+    if titles := [item.title or item.key for item in lacking if not item.parked]:
+        listing.assumed.append(
+            f"Entries with no end last {duration_text(usual)} (change that with --duration): {some(titles)}."
+        )
+
+
+def _rooms(listing: Listing, rhythm: Rhythm, draft: Draft) -> dict[str, dict[str, Any]]:
+    held: dict[str, list[Item]] = defaultdict(list)
+    used_on = defaultdict(set)
+    for day, items in rhythm.days.items():
+        for item in items:
+            held[item.room].append(item)
+            used_on[item.room].add(day)
+    rooms, part_time, reserved = {}, [], []
+    for name in sorted({*listing.rooms, *(item.room for item in listing.items)} - {""}):
+        known, own = listing.rooms[name], [span_of(item) for item in held[name]]
+        room: dict[str, Any] = {"kind": "room", "seats": known.seats or None, "features": known.features}
+        days = used_on[name] | (known.listed_on & set(rhythm.days))
+        only_breaks = own and all(item.key in rhythm.breaks for item in held[name])
+        if _windows(own) and (only_breaks or _NOT_A_ROOM.fullmatch(name)):
+            room["available"] = _windows(own)
+            reserved.append(name)
+            draft.comments["resources", name] = "no room for talks: open only for what it holds"
+        elif days and len(days) < len(rhythm.days):
+            spans = [span for day in days for span in (rhythm.whole(day), *rhythm.hours(day))]
+            room["available"] = _windows([*spans, *own])
+            part_time.append(name)
+        rooms[name] = room
+    if part_time:
+        draft.assumed.append(
+            f"A room is taken as not booked on a day when the file leaves it out: {some(part_time)}. "
+            "Delete its `available` if you have it every day."
+        )
+    if reserved:
+        draft.assumed.append(
+            f"Nothing else is moved into {some(reserved)}, which seem not to be session rooms."
+        )
+    if unknown := sum(not room["seats"] for room in rooms.values()):
+        zero = " (0 is read as unknown)" if any(room.seats == 0 for room in listing.rooms.values()) else ""
+        draft.assumed.append(
+            f"Seats are unknown for {unknown:,} of {len(rooms):,} rooms{zero}, so a move into one "
+            "needs approval. Pass --rooms with a table of rooms and seats."
+        )
+    return rooms
+
+
+def _activity(item: Item, people: dict[Person, str], plenary: bool, is_break: bool) -> dict[str, Any]:
+    uses = list(dict.fromkeys(people[person] for person in item.people if person in people))
+    return {
+        "title": item.title or None,
+        "track": item.track or None,
+        "calendar": item.calendar,
+        "start": item.minute,
+        "duration": item.duration,
+        "room": item.room or None,
+        "uses": uses,
+        "audience": item.audience or None,
+        "tags": [*item.tags, *(["break"] if is_break else [])],
+        "may": {"without": uses} if len(uses) > 1 else {},
+        "plenary": plenary,
+        "parked": bool(item.parked),
+    }
+
+
+def _commitments(rhythm: Rhythm, plenaries: set[str], draft: Draft) -> dict[str, dict[str, Any]]:
+    made: dict[str, dict[str, Any]] = {}
+    if gaps := rhythm.gaps():
+        made["gaps-stay-free"] = {
+            "promise": "Times when nothing is on stay free",
+            "rule": "avoid",
+            "strength": "soft",
+            "per": "breach",
+            "select": {},
+            "during": _windows(gaps),
+        }
+        shown = [f"{local(a, rhythm.timezone):%a %H:%M}-{local(b, rhythm.timezone):%H:%M}" for a, b in gaps]
+        draft.assumed.append(f"Venue-wide gaps stay free, as a soft commitment: {some(shown)}.")
+    runs = rhythm.runs(plenaries)
+    for day, run in runs:
+        made[f"run-{run[0].key}"] = {
+            "promise": f"{day:%A}'s run of {run[0].track} in {run[0].room} stays in one room",
+            "rule": "same_room",
+            "strength": "soft",
+            "activities": [item.key for item in run],
+        }
+    if runs:
+        draft.assumed.append(
+            f"Each track's run in a room stays together, as a soft commitment ({len(runs):,} in all)."
+        )
+    return made
+
+
+def draft_programme(listing: Listing, reading: Reading) -> Draft:
+    _fill_durations(listing, reading)
+    scheduled = [item for item in listing.items if not item.parked]
+    rhythm, people = Rhythm(scheduled, listing.timezone), person_ids(listing)
+    draft = Draft(listing.format, {}, listing.read, listing.assumed, comments=dict(_COMMENTS))
+    plenaries = rhythm.plenaries() | {item.key for item in scheduled if item.plenary}
+    if titles := list(dict.fromkeys(item.title for item in scheduled if item.key in plenaries)):
+        draft.assumed.append(
+            f"Plenaries and breaks keep their times, and nothing is moved against them: {some(titles)}."
+        )
+    resources = _rooms(listing, rhythm, draft)
+    for person, id in sorted(people.items(), key=lambda pair: (pair[1], pair[0].email)):
+        named = person.name if person.name not in ("", id) else None
+        resources[id] = {"name": named, "email": person.email or None}
+    ordered = [item for items in rhythm.days.values() for item in items]
+    ordered += [item for item in listing.items if item.parked]
+    activities = {x.key: _activity(x, people, x.key in plenaries, x.key in rhythm.breaks) for x in ordered}
+    if shared := sum(bool(activity["may"]) for activity in activities.values()):
+        draft.assumed.append(
+            f"A talk with several speakers may go ahead without one, with approval ({shared:,} in all)."
+        )
+    draft.parked = {item.key: item.parked for item in listing.items if item.parked}
+    draft.comments |= {("activities", key): f"parked: {why}" for key, why in draft.parked.items()}
+    hours = _windows([span for day in rhythm.days for span in rhythm.hours(day)])
+    dates = {local(edge, listing.timezone).date() for item in scheduled for edge in span_of(item)}
+    draft.data = {
+        "name": listing.name,
+        "timezone": listing.timezone,
+        "date": dates.pop() if len(dates) == 1 else None,
+        "step": rhythm.step,
+        **({"hours": hours, "overtime": "1h"} if hours else {}),
+        "resources": resources,
+        "activities": activities,
+        "commitments": _commitments(rhythm, plenaries, draft),
+        "roster": listing.roster,
+    }
+    return draft

@@ -1,0 +1,156 @@
+"""iCalendar, with its recurring entries unrolled."""
+
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, timedelta
+from itertools import islice, takewhile
+from pathlib import Path
+from typing import Any
+
+from icalendar import Calendar
+
+from planner.formats.listing import MOST_ENTRIES, Item, Listing, Mistakes, Person, refusal, tidy
+from planner.formats.readers.parsing import read_text
+from planner.formats.writers.ics import ID_PROPERTY
+from planner.model.source import CalendarIdentity, Reading
+from planner.model.time import minutes_of
+
+MOST_OCCURRENCES = 2_000
+
+
+def _all(entry: Any, name: str) -> list[Any]:
+    found = entry.get(name, [])
+    return found if isinstance(found, list) else [found]
+
+
+def _people(entry: Any) -> Iterator[Person]:
+    for attendee in _all(entry, "ATTENDEE"):
+        needed = attendee.params.get("ROLE", "CHAIR").upper() in ("CHAIR", "REQ-PARTICIPANT")
+        is_room = attendee.params.get("CUTYPE", "").upper() == "ROOM"
+        if needed and not is_room and attendee.params.get("PARTSTAT", "").upper() != "DECLINED":
+            email = tidy(attendee)[len("mailto:") :] if attendee.lower().startswith("mailto:") else ""
+            yield Person(tidy(attendee.params.get("CN")) or email, email, email)
+    yield from (Person(tidy(contact)) for contact in _all(entry, "CONTACT"))
+
+
+def _item(entry: Any) -> Item:
+    item = Item(
+        id=tidy(entry.get(ID_PROPERTY) or entry.get("UID")),
+        title=tidy(entry.get("SUMMARY")),
+        room=tidy(entry.get("LOCATION")),
+        people=tuple(_people(entry)),
+        track=next((tidy(name) for each in _all(entry, "CATEGORIES") for name in each.cats), ""),
+        parked="it is cancelled" if tidy(entry.get("STATUS")).upper() == "CANCELLED" else "",
+        fields={name: str(entry[name]) for name in ("description", "url") if entry.get(name)},
+        node=entry,
+    )
+    start = entry.start if "DTSTART" in entry else None
+    if isinstance(start, datetime):
+        item.start, item.end = start, entry.end
+    elif start:
+        item.parked = item.parked or f"it is an all-day entry on {start}"
+    uid, sequence = tidy(entry.get("UID")), int(entry.get("SEQUENCE", 0))
+    if sequence or uid not in ("", item.id):
+        item.calendar = CalendarIdentity(uid=uid if uid != item.id else None, sequence=sequence)
+    return item
+
+
+def _as_occurrence(item: Item) -> Item:
+    original, uid = item.node["RECURRENCE-ID"].dt, tidy(item.node.get("UID"))
+    zoned = isinstance(original, datetime) and original.tzinfo
+    item.id += f"/{original.astimezone(UTC):%Y%m%dT%H%MZ}" if zoned else f"/{original:%Y%m%dT%H%M}"
+    sequence = item.calendar.sequence if item.calendar else 0
+    known = {"uid": uid, "occurrence": minutes_of(original)} if zoned and uid else {}
+    item.calendar = CalendarIdentity.model_validate({"sequence": sequence, **known})
+    return item
+
+
+def _occurrences(series: list[Any], until: str | None) -> list[Any]:
+    import recurring_ical_events
+
+    for rule in (rule for entry in series for rule in _all(entry, "RRULE")):
+        if {"SECONDLY", "MINUTELY"} & set(rule.get("FREQ", [])) or len(rule.get("BYSECOND", [])) > 1:
+            raise ValueError("it repeats by the minute or second, which is not read. Remove its RRULE")
+        if not (until or "COUNT" in rule or "UNTIL" in rule):
+            raise ValueError(
+                "it repeats for ever. Pass --until with the last day, such as --until 2026-12-31"
+            )
+    calendar = Calendar()
+    calendar.subcomponents += series
+    last = date.fromisoformat(until) if until else date.max - timedelta(days=1)
+    found = recurring_ical_events.of(calendar).all()
+    within = takewhile(lambda entry: entry.start.timetuple()[:3] <= last.timetuple()[:3], found)
+    occurrences = list(islice(within, MOST_OCCURRENCES + 1))
+    if len(occurrences) > MOST_OCCURRENCES:
+        raise ValueError(f"it repeats more than {MOST_OCCURRENCES:,} times. Pass an earlier --until")
+    return occurrences
+
+
+def _parse(text: str, path: Path) -> Any:
+    if text.count("BEGIN:") > 2 * MOST_ENTRIES or text.count("BEGIN:VEVENT") > MOST_ENTRIES:
+        raise refusal(path, f"it has more than {MOST_ENTRIES:,} entries. Import a part of it")
+    depth = 0
+    for number, line in enumerate(text.upper().split("\n"), 1):
+        depth += line.startswith("BEGIN:") - line.startswith("END:")
+        if depth > 10:
+            raise refusal(path, "it is nested too deeply to be a calendar", number)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            calendars = Calendar.from_ical(text.strip().encode(), multiple=True)
+    except Exception as error:  # the parser passes on whatever its value types raise
+        raise refusal(path, f"it is not valid iCalendar: {str(error)[:200]}. Export it again") from None
+    if depth or not calendars:
+        raise refusal(path, "it does not run from BEGIN:VCALENDAR to END:VCALENDAR. Export it again")
+    for other in calendars[1:]:
+        calendars[0].subcomponents += other.subcomponents
+    return calendars[0]
+
+
+def read_calendar(path: Path, reading: Reading) -> Listing:
+    text = read_text(path)
+    calendar, mistakes = _parse(text, path), Mistakes(path)
+    name = tidy(calendar.get("X-WR-CALNAME") or calendar.get("NAME"))
+    listing = Listing("ics", name, document=calendar)
+    lines = (
+        number for number, line in enumerate(text.upper().split("\n"), 1) if line.startswith("BEGIN:VEVENT")
+    )
+    sharing: dict[str, list[tuple[int | None, Any]]] = defaultdict(list)
+    for entry in calendar.walk("VEVENT"):
+        sharing[tidy(entry.get("UID")) or str(id(entry))].append((next(lines, None), entry))
+    for group in sharing.values():
+        line, entries = group[0][0], [entry for _, entry in group]
+        masters = [entry for entry in entries if "RECURRENCE-ID" not in entry]
+        overrides = [entry for entry in entries if "RECURRENCE-ID" in entry]
+        try:
+            if broken := [error for entry in entries for error in entry.errors]:
+                raise ValueError(f"its {broken[0][0] or 'text'} is not valid ({broken[0][1]}). Correct it")
+            items = []
+            for master in masters:
+                if "RRULE" in master or "RDATE" in master:
+                    found = _occurrences([master, *overrides], reading.until)
+                    listing.read.append(
+                        f'"{tidy(master.get("SUMMARY"))}" recurs: {len(found):,} occurrences are read.'
+                    )
+                    items += [_as_occurrence(_item(entry)) for entry in found]
+                    overrides = []
+                else:
+                    items.append(_item(master))
+            items += [_as_occurrence(_item(entry)) for entry in overrides]
+        except (ValueError, TypeError, AttributeError, KeyError, OverflowError) as error:
+            mistakes.add(f'"{tidy(entries[0].get("SUMMARY"))}": {error}', line)
+            continue
+        for item in items:
+            item.line = line
+        listing.items += items
+        if len(listing.items) > MOST_ENTRIES:
+            break
+    mistakes.check()
+    if others := len(calendar.walk("VTODO")) + len(calendar.walk("VJOURNAL")):
+        listing.read.append(
+            f"To-dos and journal entries are not activities, and are not read ({others:,} in all)."
+        )
+    zones = Counter(getattr(item.start.tzinfo, "key", "UTC") for item in listing.items if item.start)
+    del zones["UTC"]
+    listing.timezone = max(zones, key=zones.__getitem__, default=tidy(calendar.get("X-WR-TIMEZONE")))
+    return listing

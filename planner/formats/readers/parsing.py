@@ -1,0 +1,68 @@
+"""Files as bytes, text, XML or JSON, within limits, and with errors that name their cause."""
+
+import json
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from planner.formats.listing import refusal
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+MOST_BYTES = 50_000_000
+
+
+def check_size(path: Path) -> None:
+    if not path.is_file():
+        raise refusal(path, "this is not a file" if path.exists() else "no such file")
+    if path.stat().st_size > MOST_BYTES:
+        raise refusal(path, f"it is larger than {MOST_BYTES // 10**6} MB. Import a part of it")
+
+
+def read_text(path: Path) -> str:
+    check_size(path)
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise refusal(path, 'it is not UTF-8 text. Save it as UTF-8 ("CSV UTF-8" in Excel)', line) from None
+    if "\0" in text:
+        raise refusal(path, "it holds NUL bytes, as UTF-16 text does. Save it as UTF-8")
+    return text
+
+
+def read_xml(path: Path) -> "_Element":
+    from lxml import etree
+
+    check_size(path)
+    try:
+        root = etree.fromstring(path.read_bytes().lstrip(), etree.XMLParser(resolve_entities=False))
+    except etree.XMLSyntaxError as error:
+        cause = "nested too deeply" if "depth" in error.msg else f"not well-formed XML: {error.msg}"
+        raise refusal(path, f"it is {cause}. Export it again", error.lineno) from None
+    if next(root.iter(etree.Entity), None) is not None:
+        raise refusal(path, "it defines XML entities, which are not read. Export it without them")
+    return root
+
+
+def read_json(path: Path) -> Any:
+    text = read_text(path)
+    try:
+        data = json.loads(text)
+        if re.search(r"\\ud[89a-f]", text, re.IGNORECASE):
+            json.dumps(data, ensure_ascii=False).encode()
+    except json.JSONDecodeError as error:
+        raise refusal(path, f"it is not valid JSON: {error.msg}. Export it again", error.lineno) from None
+    except RecursionError:
+        raise refusal(path, "it is nested too deeply to be a schedule") from None
+    except ValueError:
+        raise refusal(path, "it holds half a character or an endless number. Export it again") from None
+    return data
+
+
+def objects(value: Any, where: str, path: Path) -> list[dict[str, Any]]:
+    """A JSON list of objects, which may be missing."""
+    if value and not (isinstance(value, list) and all(isinstance(each, dict) for each in value)):
+        raise refusal(path, f'"{where}" must be a list of objects. Export the file again')
+    return value or []

@@ -1,0 +1,127 @@
+"""The current schedule as flat slots, which is how every outside format sees it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from planner.documents.plan import Situation
+from planner.documents.views import Entry
+from planner.model.incident import ActivityFact
+from planner.model.placement import Placement
+from planner.model.time import minutes_of
+from planner.model.timetable import Activity, Resource
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """One part of an activity. A cancelled one keeps its last time, so that calendars can find it."""
+
+    id: str
+    activity: Activity
+    part: int
+    """From 1. An activity has further parts if it was split, or interrupted and resumed."""
+    status: Literal["scheduled", "cancelled", "parked"]
+    start: int | None
+    duration: int
+    room: str | None
+    audience: int | None
+    uses: tuple[str, ...]
+    revision: int
+
+    @property
+    def key(self) -> str:
+        return self.id if self.part == 1 else f"{self.id}-part{self.part}"
+
+    @property
+    def title(self) -> str:
+        return self.activity.title or self.id
+
+    @property
+    def span(self) -> tuple[int, int]:
+        assert self.start is not None
+        return self.start, self.start + self.duration
+
+
+@dataclass(frozen=True)
+class Schedule:
+    situation: Situation
+    resources: dict[str, Resource]
+    slots: tuple[Slot, ...]
+
+    @property
+    def timezone(self) -> str:
+        return self.situation.event.timezone
+
+    @property
+    def scheduled(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot.status == "scheduled"]
+
+    def name(self, resource: str | None) -> str:
+        """What people call a resource."""
+        known = self.resources.get(resource or "")
+        return (known and known.name) or resource or ""
+
+    def names(self, slot: Slot) -> list[str]:
+        return [self.name(resource) for resource in slot.uses]
+
+
+def known_things(situation: Situation) -> tuple[dict[str, Resource], dict[str, Activity]]:
+    """The file's resources and activities, with those that scenarios have offered."""
+    offers = [situation.event, *(stage.scenario for stage in situation.history), situation.scenario]
+    return (
+        {id: resource for offer in offers for id, resource in offer.resources.items()},
+        {id: activity for offer in offers for id, activity in offer.activities.items()},
+    )
+
+
+def flatten(situation: Situation, entries: Iterable[Entry]) -> Schedule:
+    resources, activities = known_things(situation)
+    earlier: dict[str, list[Placement]] = defaultdict(list)
+    for stage in situation.history:
+        for id, placement in stage.changes.items():
+            earlier[id].append(placement)
+    # An overrun is a fact and no plan's change, but calendars must still hear of the new end.
+    overruns = Counter(
+        fact.activity
+        for scenario in (*(stage.scenario for stage in situation.history), situation.scenario)
+        for fact in scenario.incident
+        if isinstance(fact, ActivityFact) and fact.duration is not None
+    )
+    slots: list[Slot] = []
+    for entry in entries:
+        id = entry.activity
+        slots += _slots(entry, activities[id], earlier.get(id, []), entry.revision + overruns[id])
+    return Schedule(situation, resources, tuple(slots))
+
+
+def _slots(entry: Entry, activity: Activity, earlier: list[Placement], revision: int) -> list[Slot]:
+    id, slots = entry.activity, []
+    for number, view in enumerate((*entry.done, *entry.parts), 1):
+        start = minutes_of(view.start)
+        length = minutes_of(view.end) - start
+        slots.append(
+            Slot(
+                id,
+                activity,
+                number,
+                "scheduled",
+                start,
+                length,
+                view.room,
+                view.audience,
+                view.uses,
+                revision,
+            )
+        )
+    # Parts that an earlier plan announced and that are now gone.
+    for number in range(len(slots) + 1, max((len(each.parts) for each in earlier), default=0) + 1):
+        last = next(each for each in reversed(earlier) if len(each.parts) >= number)
+        part = last.parts[number - 1]
+        where = part.room, part.audience, tuple(last.uses)
+        slots.append(Slot(id, activity, number, "cancelled", part.start, last.duration, *where, revision))
+    if not slots:
+        where = activity.room, activity.audience, tuple(activity.uses)
+        status: Literal["cancelled", "parked"] = "cancelled" if entry.cancelled else "parked"
+        slots.append(Slot(id, activity, 1, status, activity.start, activity.duration, *where, revision))
+    return slots

@@ -1,0 +1,1 @@
+"""The current schedule in other tools' formats."""

@@ -1,0 +1,46 @@
+"""The imported file beside the current schedule: which entry is which, and what has changed since."""
+
+from planner.formats.listing import Item, Listing, Person
+from planner.formats.programme import person_ids
+from planner.formats.slots import Schedule, Slot
+
+
+class Origin:
+    def __init__(self, listing: Listing | None) -> None:
+        self.listing = listing
+        self.items = {item.key: item for item in listing.items} if listing else {}
+        self.ids = person_ids(listing) if listing else {}
+        self.people = {id: person for person, id in self.ids.items()}
+
+    def document(self, format: str) -> object:
+        """The parsed source, if an export in this format can be made by changing it."""
+        return self.listing.document if self.listing and self.listing.format == format else None
+
+    def fields(self, slot: Slot) -> dict[str, str]:
+        return self.items[slot.id].fields if slot.id in self.items else {}
+
+    def cast(self, schedule: Schedule, slot: Slot) -> list[Person]:
+        """In the source's order, with the source's ids."""
+        listed = self.items[slot.id].people if slot.id in self.items else ()
+        stay = [person for person in listed if person not in self.ids or self.ids[person] in slot.uses]
+        known = {self.ids.get(person) for person in stay}
+        return stay + [
+            self.people.get(id) or Person(schedule.name(id)) for id in slot.uses if id not in known
+        ]
+
+    def differences(self, slot: Slot, item: Item) -> set[str]:
+        pairs = {
+            "status": (slot.status == "scheduled", not item.parked),
+            "start": (slot.start, item.minute),
+            "duration": (slot.duration, slot.duration if item.duration is None else item.duration),
+            "room": (slot.room or "", item.room),
+            "title": (slot.activity.title or "", item.title),
+            "track": (slot.activity.track or "", item.track),
+            "people": (set(slot.uses), {self.ids[person] for person in item.people if person in self.ids}),
+        }
+        return {name for name, (now, before) in pairs.items() if now != before}
+
+    def unknown(self, schedule: Schedule) -> list[Item]:
+        """Source entries that the commitments file does not have."""
+        keys = {slot.key for slot in schedule.slots}
+        return [item for key, item in self.items.items() if key not in keys]

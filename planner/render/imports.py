@@ -1,0 +1,73 @@
+"""Import and export at the terminal."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from planner.render.text import counted, hanging, line, next_step
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from planner.api.files import Exported, Imported
+
+_FORMATS = {
+    "frab-xml": "frab XML",
+    "frab-json": "frab JSON",
+    "sessionize": "Sessionize JSON",
+    "ics": "iCalendar",
+    "csv": "CSV",
+    "xlsx": "an Excel workbook",
+    "ms-project": "Microsoft Project XML",
+    "psplib": "PSPLIB",
+}
+_FLAWS_SHOWN = 8
+
+
+def _section(out: "Console", heading: str, entries: Sequence[str]) -> None:
+    if entries:
+        out.print()
+        out.print(line((heading, "bold")))
+    for entry in entries:
+        out.print(hanging("-", entry, indent=2))
+
+
+def show_import(out: "Console", result: "Imported") -> None:
+    event = result.event
+    things = [counted(result.activities, "activity", "activities")]
+    things += [counted(result.rooms, "room")] if result.rooms else []
+    things.append(counted(result.other_resources, *(("person", "people") if result.rooms else ("resource",))))
+    things += [counted(result.attendees, "named attendee")] if result.attendees else []
+    out.print(line((result.name, "bold"), f": {', '.join(things)}, from {_FORMATS[result.format]}."))
+    out.print(line(f"Times are in {result.timezone}."))
+    _section(out, "Read", result.read)
+    _section(out, "Assumed", result.assumed)
+    parked = [f"{each.title or each.activity} ({each.activity}): {each.reason}" for each in result.parked]
+    _section(out, "Parked: kept, but not scheduled", parked)
+    flaws = [flaw.message for flaw in result.flaws[:_FLAWS_SHOWN]]
+    more = len(result.flaws) - len(flaws)
+    flaws += [f"and {more:,} more; --json lists them all"] if more else []
+    _section(
+        out, f"Already clashing ({len(result.flaws):,}): tolerated while nothing about them changes", flaws
+    )
+    out.print()
+    out.print(line(f"Wrote {result.output}." + ("" if flaws else " Nothing clashes.")), soft_wrap=True)
+    activities = [each for each in event.activities.values() if not each.parked]
+    resources = [
+        id for each in activities for id in ([each.room] if each.room else [] if result.rooms else each.uses)
+    ]
+    if any(each.start is None for each in activities):
+        next_step(out, "plan", result.output)
+    elif resources:
+        next_step(out, "plan", result.output, "--lose", resources[0], label="If something fails")
+
+
+def show_export(out: "Console", result: "Exported") -> None:
+    counts = {"scheduled": result.scheduled, "cancelled": result.cancelled, "parked": result.parked}
+    said = ", ".join(f"{count:,} {status}" for status, count in counts.items() if count)
+    plans = (
+        f"with {counted(result.applied_plans, 'applied plan')}" if result.applied_plans else "as published"
+    )
+    out.print(line(f"Wrote {result.output} as {_FORMATS[result.format]}: {said}, {plans}."), soft_wrap=True)
+    for note in result.notes:
+        out.print(hanging("-", note, indent=2))
+    out.print(line("Nothing was published or sent."))
