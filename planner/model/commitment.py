@@ -4,6 +4,7 @@ from typing import Literal
 
 from planner.model.base import Count, Frozen, Id, Ids, Sequence, Text
 from planner.model.proof import Proof
+from planner.model.timetable import Activity
 
 Strength = Literal["hard", "waivable", "soft"]
 
@@ -17,6 +18,14 @@ class Selection(Frozen):
     """It is published in one of these rooms."""
     resource: Ids = ()
     """It uses one of these."""
+
+    def matches(self, activity: Activity) -> bool:
+        has = (
+            (self.tag, activity.tags),
+            (self.room, [activity.room]),
+            (self.resource, [activity.room, *activity.uses]),
+        )
+        return all(not wanted or any(each in wanted for each in values) for wanted, values in has)
 
 
 class Commitment(Frozen):

@@ -7,10 +7,10 @@ from planner.model.base import Ids
 from planner.model.job import Job
 from planner.model.placement import Placement
 from planner.model.windows import Windows, outside
-from planner.rules.periods import describe, edges
 from planner.model.wording import Say, names
 from planner.rules.base import ActivityRule
 from planner.rules.encoding import Box, Demand
+from planner.rules.periods import describe, edges
 from planner.rules.problem import Problem, Schedule
 
 

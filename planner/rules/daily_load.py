@@ -42,7 +42,9 @@ class DailyLoad(GroupRule):
     def sentence(self, say: Say) -> str:
         limits = [] if self.count is None else [counted(self.count, "activity", "activities")]
         limits += [] if self.total is None else [duration_text(self.total)]
-        return f"may take at most {names(limits)} a day" + (f" of {names(self.resources)}" * bool(self.resources))
+        return f"may take at most {names(limits)} a day" + (
+            f" of {names(self.resources)}" * bool(self.resources)
+        )
 
     def check(self, jobs: Sequence[Job], schedule: Schedule) -> Iterator[Breach]:
         loads: dict[tuple[str | None, date], list[tuple[Job, int]]] = {}
@@ -58,7 +60,9 @@ class DailyLoad(GroupRule):
                 total = sum(size for _, size in sizes)
                 past = sum(size for job, size in sizes if job.state == "fixed")
                 if limit is not None and total > max(limit, past):
-                    words = f"{who or 'the plan'} has {total} {unit} on {day} ({names(ids)}); the most is {limit}"
+                    words = (
+                        f"{who or 'the plan'} has {total} {unit} on {day} ({names(ids)}); the most is {limit}"
+                    )
                     yield Breach(ids, words, total - max(limit, past))
 
     def encode(self, jobs: Sequence[JobVars], model: Encoder, penalty: Penalty) -> None:

@@ -41,5 +41,7 @@ class Features(ActivityRule):
         if self.kind == ROOM:
             options = [room for mode in job.modes.values() for room in problem.rooms_for(job, mode)]
         required = set(self.require)
-        barred = frozenset(name for name in options if not required.issubset(problem.resources[name].features))
+        barred = frozenset(
+            name for name in options if not required.issubset(problem.resources[name].features)
+        )
         return Demand(barred_rooms=barred) if self.kind == ROOM else Demand(barred_uses=barred)

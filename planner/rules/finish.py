@@ -23,7 +23,9 @@ class Finish(GroupRule):
     @model_validator(mode="after")
     def _can_be_priced(self) -> Self:
         if self.by is None and (self.strength != "soft" or self.per not in MINUTES_IN):
-            raise ValueError("give a deadline in by or, for the earliest finish, strength: soft and per: minute")
+            raise ValueError(
+                "give a deadline in by or, for the earliest finish, strength: soft and per: minute"
+            )
         return self
 
     def moments(self) -> Iterable[int | None]:

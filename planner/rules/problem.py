@@ -118,6 +118,23 @@ class Problem:
         kind = self.resources[mode.rooms[0]].kind
         return self.of_kind[kind] if job.may.swap and kind else mode.rooms
 
+    def doubt(self, job: Job, room: str) -> str | None:
+        """Why its fit in a room that is new to it cannot be confirmed, if it cannot."""
+        own, seats = job.activity.room, self.resources[room].seats
+        if room == own or any(part.room == room for part in job.base.parts):
+            return None
+        if seats is None:
+            return "its seats are unknown"
+        if job.audience is not None:
+            return None
+        if own is None or (published := self.published_seats[own]) is None:
+            return "the audience is unknown"
+        return (
+            None
+            if seats >= published
+            else f"the audience is unknown, and it seats {seats} to {own}'s {published}"
+        )
+
     @cached_property
     def _demands(self) -> dict[str, dict[str, int]]:
         return {}
@@ -221,7 +238,9 @@ class Problem:
 
     @cached_property
     def plenaries(self) -> list[Job]:
-        return [job for job in self.jobs.values() if job.activity.plenary and (job.base.parts or job.changeable)]
+        return [
+            job for job in self.jobs.values() if job.activity.plenary and (job.base.parts or job.changeable)
+        ]
 
     @cached_property
     def links(self) -> list[tuple[Job, Job, int]]:

@@ -7,10 +7,10 @@ from planner.model.job import Job
 from planner.model.placement import Placement
 from planner.model.time import Time
 from planner.model.windows import ALWAYS, Windows
-from planner.rules.periods import describe, edges
 from planner.model.wording import Say, names
 from planner.rules.base import ActivityRule
 from planner.rules.encoding import Box, Demand
+from planner.rules.periods import describe, edges
 from planner.rules.problem import Problem, Schedule
 
 

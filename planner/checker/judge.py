@@ -1,0 +1,102 @@
+"""A repair's violations, exceptions, points and spending."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from planner.checker.pricing import charges, exceptions
+from planner.errors import BadInput
+from planner.model.findings import Finding, Verdict
+from planner.model.money import ZERO, show_money
+from planner.model.placement import CANCELLED, Repair
+from planner.rules.base import Breach
+from planner.rules.limits import LIMITS, money
+from planner.rules.problem import Problem, Promise, Schedule
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    violations: tuple[Finding, ...]
+    exceptions: tuple[Finding, ...]
+    missed: tuple[Finding, ...]
+    points: int
+    extra_cost: Decimal
+    over_budget: Decimal
+    charges: dict[str, dict[str, int]]
+    """For each changed activity, the points of each remedy."""
+
+    @property
+    def verdict(self) -> Verdict:
+        return "FAIL" if self.violations else "REQUIRES_APPROVAL" if self.exceptions else "PASS"
+
+
+def check(problem: Problem, repair: Repair) -> Judgement:
+    _refuse_malformed(problem, repair)
+    schedule = Schedule(problem, repair)
+    violations = list(_limits(schedule))
+    needing = [each for job, placement in schedule.changed() for each in exceptions(job, placement, problem)]
+    priced = {job.id: charges(job, placement, problem) for job, placement in schedule.changed()}
+    points = sum(sum(rows.values()) for rows in priced.values())
+    missed: list[Finding] = []
+    for promise in problem.promises:
+        broken, rule = breaches(promise, schedule), promise.rule
+        if rule.strength == "hard":
+            violations += [_finding(rule.rule, promise, breach) for breach in broken]
+        elif broken:
+            points += rule.cost([breach.amount for breach in broken])
+            kind, found = ("waiver", needing) if rule.strength == "waivable" else (rule.rule, missed)
+            found += [_finding(kind, promise, breach) for breach in broken]
+    spent, purse = money.spending(schedule), problem.purse
+    over = max(ZERO, spent - max(ZERO, purse.headroom))
+    if over:
+        words = f"it spends {show_money(over, purse.currency)} past the budget"
+        needing.insert(0, Finding("over_budget", ("budget",), words))
+    return Judgement(tuple(violations), tuple(needing), tuple(missed), points, spent, over, priced)
+
+
+def breaches(promise: Promise, schedule: Schedule) -> list[Breach]:
+    """What an applied plan cancelled has been answered for, and counts again only if it comes back."""
+    jobs = (schedule.problem.jobs[name] for name in promise.jobs)
+    counted = [job for job in jobs if job.state != "cancelled" or job.id in schedule.changes]
+    return list(promise.rule.check(counted, schedule))
+
+
+def _finding(kind: str, promise: Promise, breach: Breach) -> Finding:
+    said = f' ("{promise.rule.promise}")' if promise.rule.promise else ""
+    words = f"{promise.id}{said}: {breach.message}"
+    return Finding(kind, (promise.id, *breach.activities), words, breach.amount, breach.activities)
+
+
+def _limits(schedule: Schedule) -> Iterator[Finding]:
+    for limit in LIMITS:
+        yield from limit.check(schedule)
+
+
+def _refuse_malformed(problem: Problem, repair: Repair) -> None:
+    """A plan can come from a file, so nothing about its shape is taken on trust."""
+    wrong = [name for name, count in repair.rent.items() if name not in problem.resources or count < 0]
+    for name, placement in repair.changes.items():
+        known = name in problem.jobs and placement.alternative in problem.jobs[name].modes
+        if not known or (not placement.parts and placement != CANCELLED):
+            wrong.append(name)
+        wrong += [each for each in (*placement.rooms, *placement.uses) if each not in problem.resources]
+        wrong += [name for part in placement.parts if (part.audience or 0) < 0]
+    if wrong:
+        raise BadInput(*(f'the plan\'s entry for "{name}" does not fit its commitments' for name in wrong))
+
+
+def displaced(problem: Problem) -> dict[str, tuple[Finding, ...]]:
+    """The activities that cannot all stay as they are, each with what it would break."""
+    found: dict[str, tuple[Finding, ...]] = {}
+    for finding in check(problem, Repair()).violations:
+        for name in finding.activities:
+            if problem.jobs[name].changeable:
+                found[name] = (*found.get(name, ()), finding)
+    return found
+
+
+def flaws(problem: Problem) -> tuple[Finding, ...]:
+    """The limits that the published plan already breaks, and that a repair may leave broken."""
+    standing = set(_limits(Schedule(replace(problem, tolerant=True), Repair())))
+    strict = _limits(Schedule(replace(problem, tolerant=False), Repair()))
+    return tuple(finding for finding in strict if finding not in standing)

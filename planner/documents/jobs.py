@@ -1,0 +1,135 @@
+"""Turning an activity into a job, and carrying facts and applied plans over to it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from planner.model.canonical import digest
+from planner.model.incident import ActivityFact
+from planner.model.job import Job, Mode, Remedies, share_out
+from planner.model.money import ZERO
+from planner.model.placement import CANCELLED, Part, Placement
+from planner.model.timetable import Activity, May, Points, Resource
+
+
+def basis_of(activity: Activity) -> str:
+    """A digest of where the file places an activity."""
+    return digest([activity.start, activity.duration, activity.room, activity.uses, activity.parked])[:16]
+
+
+def remedies(own: May, default: May, plenary: bool) -> Remedies:
+    stated = {
+        key: value for may in (default, own) for key, value in may.__dict__.items() if value is not None
+    }
+    return Remedies(
+        swap=stated.get("swap", True),
+        move=bool(own.move) if plenary else stated.get("move", True),
+        cancel=stated.get("cancel", True),
+        shorten=stated.get("shorten"),
+        split=stated.get("split", 1),
+        without=stated.get("without", ()),
+        pause=stated.get("pause", False),
+    )
+
+
+def weight_of(activity: Activity, audience: int | None) -> int:
+    return activity.weight if activity.weight is not None else max(1, -(-(audience or 0) // 100))
+
+
+def _modes(activity: Activity, own: Mode, points: Points) -> dict[str | None, Mode]:
+    modes: dict[str | None, Mode] = {None: own}
+    for name, other in sorted(activity.alternatives.items()):
+        rooms = () if other.needs_room is False else (other.room,) if other.room else own.rooms
+        modes[name] = Mode(
+            own.duration if other.duration is None else other.duration,
+            rooms,
+            bool(rooms) or (own.needs_room if other.needs_room is None else other.needs_room),
+            own.uses if other.uses is None else dict(sorted(other.uses.items())),
+            own.consumes if other.consumes is None else other.consumes,
+            other.cost,
+            points.alternative if other.points is None else other.points,
+        )
+    return modes
+
+
+def job_of(name: str, activity: Activity, may: Remedies, points: Points, all_in_rooms: bool | None) -> Job:
+    """`all_in_rooms` is whether every published activity has a room, or None if there are no rooms."""
+    start, duration, room, audience = activity.start, activity.duration, activity.room, activity.audience
+    needs_room = room is not None
+    if start is None and room is None and all_in_rooms is not None:
+        usual = duration > 0 and (all_in_rooms or audience is not None)
+        needs_room = usual if activity.needs_room is None else activity.needs_room
+    uses = dict(sorted(activity.uses.items()))
+    own = Mode(
+        duration, (room,) if room else (), needs_room, uses, activity.consumes, ZERO, points.alternative
+    )
+    placed = start is not None and not activity.parked
+    return Job(
+        name,
+        activity,
+        "published" if placed else "parked" if activity.parked else "new",
+        Placement((Part(start, room, audience),), duration, uses) if placed and start else CANCELLED,
+        _modes(activity, own, points) if activity.alternatives else {None: own},
+        may,
+        audience,
+        weight_of(activity, audience),
+        duration,
+    )
+
+
+def reshare(job: Job, resources: Mapping[str, Resource]) -> None:
+    """Make the parts' head counts add up to the audience, in rooms as they now are."""
+    parts = job.base.parts
+    if parts and job.audience is not None:
+        seats = [resources[part.room].seats if part.room else None for part in parts]
+        shares = share_out(job.audience, seats)
+        parts = tuple(replace(part, audience=share) for part, share in zip(parts, shares, strict=True))
+        job.base = replace(job.base, parts=parts)
+
+
+def take_fact(job: Job, fact: ActivityFact, resources: Mapping[str, Resource]) -> None:
+    if fact.duration is not None:
+        duration = max(0, fact.duration - sum(each.duration for each in job.done if len(each.parts) == 1))
+        for name, mode in job.modes.items():
+            inherits = name is None or job.activity.alternatives[name].duration is None
+            if name == job.base.alternative or inherits:
+                job.modes[name] = mode._replace(duration=duration)
+        if job.base.parts:
+            job.base = replace(job.base, duration=duration)
+    if fact.audience is not None:
+        job.crowded = job.crowded and fact.audience <= (job.audience or 0)
+        job.audience, job.weight = fact.audience, weight_of(job.activity, fact.audience)
+        reshare(job, resources)
+    if fact.not_before is not None:
+        job.not_before = fact.not_before
+        if job.activity.plenary and job.activity.may.move is None:
+            job.may = job.may._replace(move=True)
+
+
+def take_change(job: Job, placement: Placement) -> None:
+    """An applied plan's placement becomes the one that is published."""
+    job.earlier += (job.base,)
+    job.crowded = job.crowded and placement.parts == job.base.parts
+    job.base, job.state = placement, "published" if placement.parts else "cancelled"
+    if placement.parts:
+        job.modes[placement.alternative] = job.mode._replace(
+            duration=placement.duration, rooms=tuple(sorted(placement.rooms)), uses=placement.uses
+        )
+
+
+def keep_remainder(job: Job, done: tuple[Placement, ...], remainder: Placement) -> None:
+    """What is done stays; from here on the job is what is left of it."""
+    job.done += done
+    worked = job.base.duration - remainder.duration
+    for name, mode in job.modes.items():
+        share = -(-mode.duration * remainder.duration // max(1, job.base.duration))
+        job.modes[name] = mode._replace(duration=share)
+    job.modes[remainder.alternative] = job.mode._replace(
+        duration=remainder.duration, rooms=tuple(sorted(remainder.rooms))
+    )
+    job.base, job.held, job.state = remainder, max(0, job.held - worked), "published"
+    if job.may.shorten is not None:
+        job.may = job.may._replace(shorten=max(1, job.may.shorten - worked))
+    if job.activity.plenary and job.activity.may.move is None:
+        job.may = job.may._replace(move=True)
+    if job.audience is not None:
+        job.audience = sum(part.audience or 0 for part in remainder.parts)

@@ -1,0 +1,267 @@
+"""From a situation to a problem: the file, then each applied plan, then this incident and the clock."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from planner.documents.clock import settle
+from planner.documents.days import hours_of, published_spans, under_way
+from planner.documents.jobs import basis_of, job_of, keep_remainder, remedies, reshare, take_change, take_fact
+from planner.documents.plan import Situation, Stage
+from planner.documents.scenario import Incident
+from planner.errors import BadInput
+from planner.model.incident import ActivityFact, Outage, ResourceFact, Return, Withdrawal
+from planner.model.job import Job
+from planner.model.money import ZERO
+from planner.model.supply import UNLIMITED, Shift
+from planner.model.time import DAY, local
+from planner.model.timetable import ROOM, Activity, May, Resource
+from planner.model.windows import ALWAYS, Span, common, overlap
+from planner.model.wording import Say
+from planner.rules import Rule
+from planner.rules.problem import Problem, Promise, Purse
+
+__all__ = ["resolve", "under_way"]
+
+LONGEST_EVENT = 20 * 366 * DAY
+_NOTHING_STATED = May.model_construct()
+
+
+def resolve(situation: Situation) -> Problem:
+    scenarios = [*(stage.scenario for stage in situation.history), situation.scenario]
+    withdrawn = {f.withdraw for each in scenarios for f in each.incident if isinstance(f, Withdrawal)}
+    fold = _Fold(situation, scenarios)
+    for number, stage in enumerate(situation.history):
+        if stage.hash not in withdrawn:
+            fold.take_facts(stage.scenario, number)
+        fold.take_plan(stage, number, stage.hash in withdrawn)
+    for job in fold.jobs.values():
+        job.held = job.base.duration
+    number = len(situation.history)
+    fold.take_facts(situation.scenario, number)
+    if fold.draft.now is not None:
+        settle(replace(fold.draft), fold.draft.now, number)
+    fold.finish()
+    return replace(fold.draft, promises=_promises(situation, fold.jobs, withdrawn))
+
+
+class _Fold:
+    """The draft problem, whose jobs, resources and shifts change as each stage is taken in."""
+
+    def __init__(self, situation: Situation, scenarios: Sequence[Incident]) -> None:
+        event = situation.event
+        activities: dict[str, Activity] = {}
+        offered: dict[str, Resource] = {}
+        for scenario in scenarios:
+            activities |= scenario.activities
+            offered |= scenario.resources
+        activities |= event.activities
+        self.resources = dict(sorted((offered | event.resources).items()))
+        self.shifts: dict[str, list[Shift]] = {}
+        self.left: dict[str, int] = {}
+        self.jobs = self._jobs(situation, activities)
+        now = max((each.now for each in scenarios if each.now is not None), default=None)
+        listed = list(activities.values())
+        published = published_spans(event.activities.values())
+        hours = hours_of(situation, listed, published)
+        usual_overtime = 60 if event.hours is None and published else 0
+        overtime = usual_overtime if event.overtime is None else event.overtime
+        horizon = _horizon(situation, [*hours, *published_spans(listed)], overtime, listed)
+        days = {
+            local(edge, event.timezone).date() for edge in ((hours[0][0], hours[-1][1] - 1) if hours else ())
+        }
+        self.draft = Problem(
+            jobs=self.jobs,
+            resources=self.resources,
+            published_seats={name: each.seats for name, each in self.resources.items()},
+            shifts=self.shifts,
+            promises=(),
+            points=event.points,
+            travel=event.travel,
+            purse=_purse(situation),
+            step=event.step,
+            hours=hours,
+            overtime=overtime,
+            horizon=horizon,
+            now=now,
+            earliest=0 if now is None else now + situation.scenario.notice,
+            tolerant=not situation.mend,
+            undoing=any(isinstance(fact, Withdrawal) for fact in situation.scenario.incident),
+            say=Say(event.timezone, days.pop() if len(days) == 1 else None),
+        )
+        self._give_calendars(situation)
+        self._tolerate_published(not situation.mend)
+
+    def _jobs(self, situation: Situation, activities: dict[str, Activity]) -> dict[str, Job]:
+        event = situation.event
+        all_in_rooms = None
+        if any(each.kind == ROOM for each in self.resources.values()):
+            all_in_rooms = all(each.room for each in activities.values() if each.start and each.duration)
+        usual = remedies(_NOTHING_STATED, event.may, plenary=False)
+        jobs = {}
+        for name, activity in sorted(activities.items()):
+            plain = not (activity.plenary or activity.may.model_fields_set)
+            may = usual if plain else remedies(activity.may, event.may, activity.plenary)
+            jobs[name] = job_of(name, activity, may, event.points, all_in_rooms)
+        return jobs
+
+    def _give_calendars(self, situation: Situation) -> None:
+        draft = self.draft
+        pausing = [job for job in self.jobs.values() if job.may.pause]
+        for job in pausing:
+            calendar = list(draft.hours) if situation.event.hours is not None else [draft.horizon]
+            for name in (*job.mode.rooms, *job.mode.uses):
+                for resource in draft.demand(name):
+                    calendar = common(calendar, draft.opened(resource))
+            job.calendar = calendar
+
+    def _tolerate_published(self, tolerant: bool) -> None:
+        for job in self.jobs.values() if tolerant else ():
+            if job.audience and job.base.parts and job.activity.room:
+                seats = self.resources[job.activity.room].seats
+                job.crowded = seats is not None and job.audience > seats
+
+    def _update(self, name: str, **values: object) -> None:
+        self.resources[name] = self.resources[name].model_copy(update=values)
+
+    def take_facts(self, scenario: Incident, number: int) -> None:
+        """An id that the file has since dropped is passed over."""
+        for fact in sorted(scenario.incident, key=lambda fact: not isinstance(fact, Return)):
+            if isinstance(fact, ActivityFact) and fact.activity in self.jobs:
+                take_fact(self.jobs[fact.activity], fact, self.resources)
+            elif isinstance(fact, Outage) and fact.unavailable in self.resources:
+                spans = [ALWAYS] if fact.during is None else self.draft.windows(fact.during)
+                self.shifts.setdefault(fact.unavailable, []).append(
+                    Shift(spans, -(fact.units or UNLIMITED), number)
+                )
+            elif isinstance(fact, Return):
+                before = [(ALWAYS[0], fact.at or scenario.now or ALWAYS[0])]
+                self.shifts[fact.back] = [
+                    shift._replace(spans=common(shift.spans, before)) if shift.units < 0 else shift
+                    for shift in self.shifts.get(fact.back, ())
+                ]
+            elif isinstance(fact, ResourceFact) and fact.resource in self.resources:
+                self._take_resource_fact(fact)
+        # An outage stated beside its own end is cut short by it too.
+        for fact in scenario.incident:
+            if isinstance(fact, Return) and fact.at:
+                self.shifts[fact.back] = [
+                    each._replace(spans=common(each.spans, [(0, fact.at)]))
+                    if each.spans == [ALWAYS]
+                    else each
+                    for each in self.shifts[fact.back]
+                ]
+
+    def _take_resource_fact(self, fact: ResourceFact) -> None:
+        if fact.stock is not None:
+            self.left[fact.resource] = fact.stock
+        if fact.seats is not None:
+            fewer = fact.seats < (self.resources[fact.resource].seats or 0)
+            self._update(fact.resource, seats=fact.seats)
+            for job in self.jobs.values():
+                if fact.resource in job.base.rooms:
+                    job.crowded = job.crowded and not fewer
+                    reshare(job, self.resources)
+
+    def take_plan(self, stage: Stage, number: int, withdrawn: bool) -> None:
+        overruns = {f.activity for f in stage.scenario.incident if isinstance(f, ActivityFact) and f.duration}
+        for name, placement in stage.changes.items():
+            job = self.jobs.get(name)
+            known = all(each in self.resources for each in (*placement.rooms, *placement.uses))
+            if not (job and known and placement.alternative in job.modes):
+                continue
+            if stage.basis.get(name) != basis_of(job.activity):
+                continue
+            if name in stage.done:
+                keep_remainder(job, stage.done[name], placement if placement.parts else job.base)
+            if withdrawn and name in overruns and placement.parts:
+                placement = replace(placement, duration=job.modes[placement.alternative].duration)
+            take_change(job, placement)
+            if job.audience != sum(part.audience or 0 for part in placement.parts):
+                reshare(job, self.resources)
+        for name, count in stage.rent.items():
+            if name not in self.resources:
+                continue
+            resource, now = self.resources[name], stage.scenario.now
+            arrived = now + resource.rent.lead if now and resource.rent else 0
+            if resource.stock is None:
+                self.shifts.setdefault(name, []).append(Shift([(arrived, ALWAYS[1])], count, number))
+            elif name in self.left:
+                self.left[name] += count
+            else:
+                self._update(name, stock=resource.stock + count)
+            if resource.rent:
+                left = max(0, resource.rent.units - count)
+                self._update(name, rent=resource.rent.model_copy(update={"units": left}))
+
+    def finish(self) -> None:
+        for job in self.jobs.values():
+            if job.may.without:
+                when = job.extent(job.base) if job.base.parts else ALWAYS
+                job.droppable = frozenset(name for name in job.may.without if self._is_taken(name, when))
+        for name, resource in self.resources.items():
+            if resource.stock is not None or name in self.left:
+                self._settle_stock(name, resource.stock or 0)
+
+    def _is_taken(self, name: str, when: Span) -> bool:
+        return name in self.resources and any(
+            shift.units < 0 and any(overlap(span, when) for span in shift.spans)
+            for resource in self.draft.demand(name)
+            for shift in self.shifts.get(resource, ())
+        )
+
+    def _settle_stock(self, name: str, stock: int) -> None:
+        """Make `stock` the most that all activities together may consume."""
+        takers = [job for job in self.jobs.values() if job.base.parts and name in job.mode.consumes]
+        gone = sum(job.mode.consumes[name] for job in takers if job.started)
+        if name in self.left:
+            stock = self.left[name] + gone
+        elif self.draft.tolerant:
+            stock = max(stock, sum(job.mode.consumes[name] for job in takers))
+        self._update(name, stock=max(stock, gone))
+
+
+def _horizon(
+    situation: Situation, spans: Sequence[Span], overtime: int, activities: Sequence[Activity]
+) -> Span:
+    facts = [
+        f for each in (*(s.scenario for s in situation.history), situation.scenario) for f in each.incident
+    ]
+    longest = max((fact.duration or 0 for fact in facts if isinstance(fact, ActivityFact)), default=0)
+    if situation.event.may.pause or any(each.may.pause for each in activities):
+        longest = 7 * DAY + 5 * max([longest, *(each.duration for each in activities)])
+    first = min((start for start, _ in spans), default=DAY * 10_000)
+    last = max((end for _, end in spans), default=first)
+    if last - first > LONGEST_EVENT:
+        years = [local(edge, "UTC").year for edge in (first, last)]
+        raise BadInput(f"the plan runs from {years[0]} to {years[1]}; the limit is 20 years. Check its dates")
+    return first - DAY, last + overtime + longest + DAY
+
+
+def _purse(situation: Situation) -> Purse:
+    """Until an edit is approved, the stricter of the pinned budget and the edited one counts."""
+    budget, policy = situation.event.budget, situation.policy
+    applied = sum((stage.spent for stage in situation.history), ZERO)
+    room = min(
+        ZERO if each.limit is None else each.limit - each.committed for each in (budget, policy.budget)
+    )
+    limits = [approver.limit for approver in policy.approvers.values()]
+    signable = max(limit or ZERO for limit in limits) if limits and None not in limits else None
+    return Purse(budget.currency, budget.committed + applied, room - applied, signable)
+
+
+def _promises(situation: Situation, jobs: dict[str, Job], withdrawn: set[str]) -> list[Promise]:
+    promises = []
+    in_order: list[Job] = []
+    for name, rule in sorted(situation.event.commitments.items()):
+        if not isinstance(rule, Rule):
+            continue
+        chosen = [jobs[each] for each in rule.activities]
+        if rule.select is not None or (rule.covers_all and not chosen):
+            in_order = in_order or sorted(jobs.values(), key=lambda job: job.activity.start or ALWAYS[1])
+            chosen += [job for job in in_order if rule.select is None or rule.select.matches(job.activity)]
+        stages = (stage for stage in situation.history if stage.hash not in withdrawn)
+        waived = {each for stage in stages for each in stage.waived.get(name, ())}
+        chosen = [job for job in chosen if job.state != "parked" and job.id not in waived]
+        if not all(job.ended for job in chosen):
+            promises.append(Promise(name, rule, tuple(dict.fromkeys(job.id for job in chosen))))
+    return promises

@@ -1,0 +1,10 @@
+"""The limits that hold without being promised. Each module has a `check`; its docstring is its reference.
+
+A limit that relates activities also has an `encode`. One that concerns a single activity shapes the
+choices that the solver offers it instead.
+"""
+
+from planner.rules.limits import after, money, plenary, remedies, seats, stock, timing, travel, units
+
+LIMITS = (units, seats, timing, remedies, plenary, after, travel, stock, money)
+ENCODERS = (plenary.encode, after.encode, travel.encode, stock.encode)

@@ -1,0 +1,49 @@
+"""An activity starts once those it is `after` have ended and their lag has passed, and is cancelled if
+one of them is (`after`)."""
+
+from collections.abc import Iterator
+
+from planner.model.findings import Finding
+from planner.model.job import Job
+from planner.rules.encoding import Encoder, no
+from planner.rules.problem import Problem, Schedule, keeps_times
+
+
+def is_published_flaw(earlier: Job, later: Job, lag: int, problem: Problem) -> bool:
+    """The link was already broken, and the incident has not made that worse."""
+    return (
+        problem.tolerant
+        and bool(earlier.base.parts and later.base.parts)
+        and earlier.base.duration <= earlier.held
+        and later.extent(later.base)[0] < earlier.extent(earlier.base)[1] + lag
+    )
+
+
+def check(schedule: Schedule) -> Iterator[Finding]:
+    time = schedule.say.time
+    for earlier, later, lag in schedule.problem.links:
+        before, after, pair = schedule.of(earlier), schedule.of(later), (later.id, earlier.id)
+        if not after.parts:
+            continue
+        if not before.parts:
+            if schedule.cancels(earlier) or earlier.state == "cancelled":
+                yield Finding(
+                    "after", pair, f"{later.id} comes after {earlier.id}, which is cancelled", 0, pair
+                )
+            continue
+        end, start = earlier.extent(before)[1], later.extent(after)[0]
+        kept = keeps_times(earlier, before) and keeps_times(later, after)
+        if start < end + lag and not (kept and is_published_flaw(earlier, later, lag, schedule.problem)):
+            wait = f" and {lag} min more must pass" if lag else ""
+            words = f"{later.id} starts at {time(start)}, but {earlier.id} ends at {time(end)}{wait}"
+            yield Finding("after", pair, words, end + lag - start, pair)
+
+
+def encode(model: Encoder) -> None:
+    for earlier, later, lag in model.problem.links:
+        before, after = model.vars(earlier), model.vars(later)
+        model.require(False, [after.present, no(before.present)])
+        when = [after.present]
+        if is_published_flaw(earlier, later, lag, model.problem):
+            when.append(no(model.all_of([before.keeps_times, after.keeps_times])))
+        model.require(after.start >= before.end + lag, when)

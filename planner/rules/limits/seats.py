@@ -1,0 +1,21 @@
+"""No room holds more people than it has seats (`seats`)."""
+
+from collections.abc import Iterator
+
+from planner.model.findings import Finding
+from planner.rules.problem import Schedule
+
+
+def check(schedule: Schedule) -> Iterator[Finding]:
+    problem = schedule.problem
+    for job in problem.jobs.values():
+        if job.audience is None or job.state == "fixed":
+            continue
+        parts = schedule.of(job).parts
+        if job.crowded and problem.tolerant and parts == job.base.parts:
+            continue
+        for part in parts:
+            seats = problem.resources[part.room].seats if part.room else None
+            if part.room and seats is not None and (people := part.audience or 0) > seats:
+                words = f"{job.id} puts {people} people in {part.room}, which seats {seats}"
+                yield Finding("seats", (job.id, part.room), words, people - seats, (job.id,))

@@ -1,0 +1,74 @@
+"""A new start is on the `step`, and the activity then lies within `hours` and their overtime. Nothing that
+has begun changes, and nothing changed starts before `now` plus `notice` (`clock`). Nothing starts before
+the incident lets it (`not_before`), and everything without a start gets one (`unplaced`)."""
+
+from collections.abc import Iterator
+
+from planner.model.findings import Finding
+from planner.model.job import Job
+from planner.model.placement import Placement
+from planner.model.time import DAY, duration_text, local
+from planner.rules.problem import Problem, Schedule
+
+
+def overtime(job: Job, start: int, duration: int, problem: Problem) -> int | None:
+    """Minutes past hours for a part with this start; None if that is not allowed at all."""
+    end = job.end(start, duration)
+    if start in job.home_starts:
+        return 0
+    if job.may.pause:
+        inside = any(opens <= start < closes for opens, closes in job.calendar)
+        return 0 if inside and end <= job.calendar[-1][1] else None
+    past = [max(0, end - closes) for opens, closes in problem.hours if opens <= start]
+    return min(past) if past and min(past) <= problem.overtime else None
+
+
+def on_step(start: int, problem: Problem) -> bool:
+    clock = local(start, problem.say.timezone)
+    days = (
+        clock.toordinal()
+        - local(problem.hours[0][0] if problem.hours else 0, problem.say.timezone).toordinal()
+    )
+    return (clock.hour * 60 + clock.minute + (days * DAY if problem.step > DAY else 0)) % problem.step == 0
+
+
+def check(schedule: Schedule) -> Iterator[Finding]:
+    time = schedule.say.time
+    for job in schedule.problem.jobs.values():
+        if job.state == "new" and job.id not in schedule.changes:
+            yield Finding("unplaced", (job.id,), f"{job.id} has no start yet", 0, (job.id,))
+        if job.not_before and job.state != "fixed":
+            start = min(schedule.of(job).starts, default=job.not_before)
+            if start < job.not_before:
+                words = f"{job.id} is down for {time(start)} but cannot start before {time(job.not_before)}"
+                yield Finding("not_before", (job.id,), words, job.not_before - start, (job.id,))
+    for job, placement in schedule.changed():
+        for rule, words, amount in _faults(job, placement, schedule.problem):
+            yield Finding(rule, (job.id,), f"{job.id} {words}", amount, (job.id,))
+
+
+def _faults(job: Job, placement: Placement, problem: Problem) -> Iterator[tuple[str, str, int]]:
+    say = problem.say
+    if job.state == "fixed":
+        yield "clock", f"has {'ended' if job.ended else 'begun'} and can no longer change", 0
+        return
+    for start in sorted(placement.starts):
+        if start < problem.earliest:
+            words = f"would start at {say.time(start)}; nothing changed may start before {say.time(problem.earliest)}"
+            yield "clock", words, problem.earliest - start
+        if start in job.home_starts or (
+            problem.undoing and any(start in each.starts for each in job.earlier)
+        ):
+            continue
+        if not on_step(start, problem):
+            yield "step", f"would start at {say.time(start)}, off the {duration_text(problem.step)} step", 0
+        if overtime(job, start, placement.duration, problem) is None:
+            nearest = min(
+                job.calendar or problem.hours,
+                key=lambda span: max(span[0] - start, start - span[1]),
+                default=None,
+            )
+            hours = f" ({say.span(*nearest)})" if nearest else ""
+            extra = f" and their {problem.overtime} min of overtime" if problem.overtime else ""
+            runs = say.span(start, job.end(start, placement.duration))
+            yield "hours", f"would run {runs}, outside the hours{hours}{extra}", 0

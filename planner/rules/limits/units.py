@@ -1,0 +1,142 @@
+"""No resource is used beyond its units (`units`), when it is closed or lost (`availability`), or again
+before its changeover is over (`changeover`)."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from planner.model.findings import Finding
+from planner.model.job import Job
+from planner.model.placement import Placement
+from planner.model.supply import UNLIMITED
+from planner.model.wording import names
+from planner.rules.problem import Schedule, Use, keeps_times, settled_until, stretches_over
+
+
+class Claim(NamedTuple):
+    job: Job
+    use: Use
+    settled_until: int
+    """Up to here it is where it was published, and may be part of a published flaw."""
+
+
+class Overload(NamedTuple):
+    start: int
+    end: int
+    claims: tuple[Claim, ...]
+    units: int
+
+
+def check(schedule: Schedule) -> Iterator[Finding]:
+    problem = schedule.problem
+    fresh: dict[str, list[Claim]] = {}
+    for job, placement in schedule.changed():
+        for claim in _claims(job, placement, schedule):
+            fresh.setdefault(claim.use.resource, []).append(claim)
+    # Nothing new can be wrong with a resource that neither the incident nor the plan has touched.
+    suspects = {*fresh, *problem.shifts, *(() if problem.tolerant else problem.base_uses)}
+    for job in problem.jobs.values():
+        if job.base.duration > job.held:
+            suspects.update(use.resource for use in problem.uses_of(job, job.base))
+    for resource in sorted(suspects & problem.resources.keys()):
+        claims = [
+            Claim(job, use, use.end if fixed else settled_until(job, use))
+            for job, use, fixed in problem.base_uses.get(resource, ())
+            if (fixed and job.state != "fixed") or job.id not in schedule.changes
+        ] + fresh.get(resource, [])
+        reported: set[frozenset[str]] = set()
+        for pad in problem.pads(resource) if claims else ():
+            for overload in _overloads(resource, claims, pad, schedule):
+                who = frozenset(claim.job.id for claim in overload.claims)
+                if not pad or (who not in reported and not any(who & each == each for each in reported)):
+                    yield _finding(resource, overload, pad, schedule)
+                reported.add(who)
+
+
+def _claims(job: Job, placement: Placement, schedule: Schedule) -> Iterator[Claim]:
+    uses = list(schedule.problem.uses_of(job, placement))
+    settled = keeps_times(job, placement) and bool(job.base.parts)
+    before, now = _totals(job, job.base, schedule), _totals(job, placement, schedule)
+    for use in uses:
+        kept = settled and now[use.resource] <= before.get(use.resource, 0)
+        yield Claim(job, use, settled_until(job, use) if kept else -UNLIMITED)
+
+
+def _totals(job: Job, placement: Placement, schedule: Schedule) -> dict[str, int]:
+    once = {
+        (use.resource, use.via, use.part_start): use.units for use in schedule.problem.uses_of(job, placement)
+    }
+    totals: dict[str, int] = {}
+    for (resource, _, _), units in once.items():
+        totals[resource] = totals.get(resource, 0) + units
+    return totals
+
+
+def _overloads(resource: str, claims: Sequence[Claim], pad: int, schedule: Schedule) -> list[Overload]:
+    supply = schedule.problem.supply(resource, pad)
+    rented = schedule.rent.get(resource, 0) if schedule.problem.resources[resource].stock is None else 0
+    waiting = sorted(claims, key=lambda claim: (claim.use.start, claim.job.id), reverse=True)
+    edges = sorted({edge for _, use, _ in claims for edge in (use.start, use.end + pad)})
+    active: list[Claim] = []
+    found: list[Overload] = []
+    for start, end in pairwise(edges):
+        active = [claim for claim in active if claim.use.end + pad > start]
+        while waiting and waiting[-1].use.start == start:
+            active.append(waiting.pop())
+        load = sum(claim.use.units for claim in active)
+        for stretch in stretches_over(supply, start, end) if load else ():
+            extra = rented * stretch.rentable
+            span = max(start, stretch.start), min(end, stretch.end)
+            if load <= stretch.units + extra or (
+                load <= stretch.tolerated + extra and all(c.settled_until + pad >= span[1] for c in active)
+            ):
+                continue
+            # Where there is none at all, each activity's trouble is its own.
+            units = stretch.units + extra
+            groups = [tuple(active)] if units else [(claim,) for claim in active if not _is_past(claim)]
+            for group in groups:
+                same = next(
+                    (
+                        i
+                        for i in range(-1, -1 - min(len(found), len(groups)), -1)
+                        if found[i][1:] == (span[0], group, units)
+                    ),
+                    None,
+                )
+                if same is None:
+                    found.append(Overload(*span, group, units))
+                else:
+                    found[same] = found[same]._replace(end=span[1])
+    return found
+
+
+def _is_past(claim: Claim) -> bool:
+    done = any(claim.use.part_start in each.starts for each in claim.job.done)
+    return claim.settled_until >= claim.use.end and (claim.job.state == "fixed" or done)
+
+
+def _finding(resource: str, overload: Overload, pad: int, schedule: Schedule) -> Finding:
+    when = schedule.say.span(overload.start, overload.end)
+    who = tuple(dict.fromkeys(claim.job.id for claim in overload.claims))
+    vias = list(dict.fromkeys(claim.use.via for claim in overload.claims if claim.use.via != resource))
+    load = sum(claim.use.units for claim in overload.claims)
+    there = f"there {'is' if overload.units == 1 else 'are'} {overload.units}"
+    if pad:
+        rule, words = (
+            "changeover",
+            f"{names(who)} leave {resource} less than its {pad} min changeover at {when}",
+        )
+    elif not overload.units:
+        through = f" (for {names(vias)})" if vias else ""
+        rule, words = "availability", f"{who[0]} needs {resource}{through} at {when}, when it is unavailable"
+    elif len(vias) == load > 1:
+        article = "an" if resource[0].lower() in "aeiou" else "a"
+        rule, words = "units", f"{names(vias)} each need {article} {resource} at {when}; {there}"
+    elif len(who) == load > overload.units == 1:
+        rule, words = "units", f"{names(who)} each need {resource} at {when}; {there}"
+    else:
+        rule, words = (
+            "units",
+            f"{names(who)} need{'s' * (len(who) == 1)} {load} of {resource} at {when}; {there}",
+        )
+    return Finding(rule, (resource, *who, *vias), words, load - overload.units, who)
