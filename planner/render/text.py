@@ -8,6 +8,8 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from planner.model.wording import counted as counted
+
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
     from rich.table import Table
@@ -26,10 +28,6 @@ _state: ContextVar[Path | None] = ContextVar("state", default=None)
 def safe(text: object) -> str:
     """One line of text, with each character that would steer a terminal spelled out, as in \\x1b."""
     return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), str(text))
-
-
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def console(*, stderr: bool = False) -> "Console":

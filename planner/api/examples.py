@@ -1,0 +1,32 @@
+"""The shipped samples."""
+
+from pathlib import Path
+
+from planner.documents.results import Examples
+from planner.errors import BadInput
+from planner.ledger.folder import Location
+
+_PACKAGE = Path(__file__).parent.parent
+_FOLDERS = ("commitments", "scenarios")
+_FIRST = Path("scenarios", "auditorium-lost.yaml")
+
+
+def example(directory: Location) -> Examples:
+    """Write the samples into a folder. One that has been edited there is left alone."""
+    target = Path(directory)
+    if target.exists() and not target.is_dir():
+        raise BadInput(f"{target} is a file. Name a folder to write the samples into")
+    # A wheel carries the samples inside the package; a checkout has them beside it.
+    root = _PACKAGE / "samples" if (_PACKAGE / "samples").is_dir() else _PACKAGE.parent
+    outcomes: dict[str, list[Path]] = {"written": [], "unchanged": [], "kept": []}
+    for sample in (each for folder in _FOLDERS for each in sorted((root / folder).glob("[!.]*.*"))):
+        copy, content = target / sample.relative_to(root), sample.read_bytes()
+        if copy.exists():
+            outcomes["unchanged" if copy.read_bytes() == content else "kept"].append(copy)
+        else:
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(content)
+            outcomes["written"].append(copy)
+    return Examples.model_validate(
+        {"directory": target, "next": ("evaluate", str(target / _FIRST)), **outcomes}
+    )

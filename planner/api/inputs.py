@@ -1,0 +1,165 @@
+"""From files or in-memory models to a situation: the commitments, the incident, the history and the clock."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from planner.api.trouble import Trouble, save_scenario, with_trouble
+from planner.documents.event import Event
+from planner.documents.plan import Situation, Stage
+from planner.documents.resolve import resolve, under_way
+from planner.documents.scenario import Incident, Scenario
+from planner.documents.views import PlanView, SearchView
+from planner.formats import yaml_files
+from planner.graph.facts import fact_sentence
+from planner.ledger import Ledger, find_state, pins, plans
+from planner.ledger.folder import Location
+from planner.model.time import local, minutes_of
+from planner.rules.problem import Problem
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """One question, read and checked."""
+
+    event: Event
+    scenario: Scenario | None
+    """As it was stated. None for a commitments file by itself."""
+    situation: Situation
+    ledger: Ledger
+    event_path: Path | None = None
+    scenario_path: Path | None = None
+    """None unless the incident stands in that file exactly."""
+    saved: Path | None = None
+    words: tuple[str, ...] = ()
+    """The command-line words that state this question again. Empty if it came from memory."""
+    elsewhere: bool = False
+    """A command given only a hash would not find this state folder."""
+
+    @cached_property
+    def problem(self) -> Problem:
+        return resolve(self.situation)
+
+    @cached_property
+    def applied(self) -> Stage | None:
+        """The applied plan that already answered this scenario."""
+        return plans.already_applied(self.situation.history, self.scenario) if self.scenario else None
+
+    def answer(self) -> dict[str, Any]:
+        """The fields that every `Answer` has."""
+        incident = self.situation.scenario
+        return {
+            "event": self.event.name,
+            "scenario": self.scenario.name if self.scenario else None,
+            "now": None if incident.now is None else local(incident.now, self.event.timezone),
+            "facts": tuple(fact_sentence(fact, self.problem.say) for fact in incident.incident),
+            "applied_plans": len(self.situation.history),
+            "already_applied": self.applied.hash if self.applied else None,
+            "saved_scenario": self.saved,
+        }
+
+    def again(self, command: str, *more: str) -> tuple[str, ...]:
+        """Another command on this same question, if words can state it."""
+        return (command, *self.words, *more) if self.words else ()
+
+    def by_hash(self, *words: str) -> tuple[str, ...]:
+        return (*words, "--state", str(self.ledger.folder)) if self.elsewhere else words
+
+    def record(
+        self, views: Iterable[PlanView], search: SearchView | None = None, *, wanted: bool | None = None
+    ) -> bool:
+        """Store plans for `approve` and `apply`: by default, only if the question came from files."""
+        views = tuple(views)
+        if not views or not (bool(self.words) if wanted is None else wanted):
+            return False
+        scenario = self.scenario or Scenario()
+        origin = plans.Origin(self.event_path, self.scenario_path, scenario.name, scenario.now is None)
+        with self.ledger.locked():
+            for index, view in enumerate(views):
+                plans.record_plan(self.ledger, view, origin, None if index else search)
+        return True
+
+
+EventSource = Location | Event | Mapping[str, Any]
+Source = EventSource | tuple[EventSource, Incident | Mapping[str, Any]] | Inputs
+"""A file of either kind, commitments in memory, or a pair of commitments and a scenario in memory."""
+
+
+def load_commitments(source: EventSource) -> Event:
+    """Commitments from a file, a mapping in the file's form, or a model; checked alike."""
+    if isinstance(source, str | os.PathLike):
+        return yaml_files.load_event(Path(source))
+    return yaml_files.checked_event(source)
+
+
+def load(
+    source: Source,
+    *,
+    state: Location | None = None,
+    trouble: Trouble | None = None,
+    clock: datetime | None = None,
+) -> Inputs:
+    """Read a question. Nothing is written, unless `trouble` asks to be saved. `clock` stands for the real one."""
+    if isinstance(source, Inputs):
+        return source
+    commitments, stated = source if isinstance(source, tuple) else (source, None)
+    histories: dict[str, tuple[Ledger, tuple[Stage, ...]]] = {}
+
+    def history(event: Event, path: Path | None) -> tuple[Ledger, tuple[Stage, ...]]:
+        if event.name not in histories:
+            ledger = Ledger(find_state(state, path), now=clock)
+            histories[event.name] = ledger, plans.history(ledger, event.name)
+        return histories[event.name]
+
+    def earlier(event: Event, path: Path | None) -> list[Incident]:
+        return [stage.scenario for stage in history(event, path)[1]]
+
+    scenario: Scenario | None = None
+    given = event_path = Path(commitments) if isinstance(commitments, str | os.PathLike) else None
+    document = yaml_files.read_yaml(given) if given else None
+    if document and stated is None and yaml_files.is_scenario(document):
+        scenario, event, event_path = yaml_files.load_scenario(document, earlier)
+    else:
+        event = yaml_files.load_event(document) if document else load_commitments(commitments)
+    if stated is not None:
+        scenario = yaml_files.checked_scenario(stated, event, earlier(event, event_path))
+    ledger, stages = history(event, event_path)
+    standing = Situation(event=event, history=stages, edits=pins.edits(ledger, event))
+    inputs = Inputs(
+        event,
+        scenario,
+        standing,
+        ledger,
+        event_path,
+        scenario_path=given if scenario and stated is None else None,
+        words=(str(given),) if given and stated is None else (),
+        elsewhere=state is None and find_state() != ledger.folder,
+    )
+    return settled(_troubled(inputs, trouble) if trouble else inputs)
+
+
+def _troubled(inputs: Inputs, trouble: Trouble) -> Inputs:
+    scenario = with_trouble(trouble, inputs.scenario, inputs.situation, minutes_of(inputs.ledger.now()))
+    if trouble.save_as is None:
+        words = inputs.words and (*inputs.words, *trouble.words())
+        return replace(inputs, scenario=scenario, scenario_path=None, words=words)
+    path = save_scenario(scenario, inputs.event, inputs.event_path, Path(trouble.save_as))
+    return replace(inputs, scenario=scenario, scenario_path=path, saved=path, words=(str(path),))
+
+
+def settled(inputs: Inputs) -> Inputs:
+    """With the scenario in the situation, and the real clock as `now` if none is stated and the event is on."""
+    incident = plans.hashed_part(inputs.scenario or Scenario())
+    alone = inputs.scenario_path is None and not (
+        incident.incident or incident.resources or incident.activities
+    )
+    mend = alone and not (inputs.scenario and inputs.scenario.plans)
+    situation = inputs.situation.model_copy(update={"scenario": incident, "mend": mend})
+    minute = minutes_of(inputs.ledger.now())
+    if incident.now is None and under_way(situation, minute):
+        situation = situation.model_copy(update={"scenario": incident.model_copy(update={"now": minute})})
+    return replace(inputs, situation=situation)

@@ -1,0 +1,247 @@
+"""Check a file, trace an incident, judge candidates, search for a repair, and propose the way back."""
+
+import math
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from typing import TYPE_CHECKING, TypeVar
+
+from planner import checker
+from planner.api.examples import example
+from planner.api.inputs import Inputs, Source, load, load_commitments
+from planner.api.trouble import Trouble
+from planner.api.undo import way_back
+from planner.documents.event import Event
+from planner.documents.plan import Situation
+from planner.documents.resolve import resolve
+from planner.documents.results import Impact, Plans, Validation
+from planner.documents.scenario import Scenario
+from planner.documents.views import PlanView, SearchView
+from planner.errors import BadInput, PlannerError, Refused
+from planner.ledger import pins
+from planner.ledger.clock import local_user
+from planner.ledger.folder import Location
+from planner.ledger.need import need_of_plan
+from planner.ledger.statements import channels_of
+from planner.model.money import plain
+from planner.model.placement import Repair
+from planner.model.timetable import ROOM
+from planner.render.text import SHORT_HASH
+
+if TYPE_CHECKING:
+    from planner.solver import Progress
+
+__all__ = [
+    "BadInput",
+    "Event",
+    "Impact",
+    "PlanView",
+    "PlannerError",
+    "Plans",
+    "Refused",
+    "Scenario",
+    "Trouble",
+    "Validation",
+    "evaluate",
+    "example",
+    "impact",
+    "load",
+    "load_commitments",
+    "plan",
+    "undo",
+    "validate",
+]
+
+Result = TypeVar("Result")
+TIME_LIMIT = 10.0
+
+
+def _notes(event: Event) -> Iterator[str]:
+    """What is allowed, but probably not meant."""
+    for room in dict.fromkeys(each.room for each in event.activities.values() if each.room):
+        if event.resources[room].kind is None:
+            yield f'"{room}" is used as a room but has no kind, so nothing can replace it. Add kind: {ROOM}.'
+    if "timezone" not in event.model_fields_set:
+        yield "No timezone is given, so times are read as UTC."
+
+
+def validate(source: Source, *, state: Location | None = None) -> Validation:
+    """Raise BadInput with every mistake, or say what the published plan already breaks."""
+    inputs = load(source, state=state)
+    event, scenario = inputs.event, inputs.scenario
+    published = Situation(event=event)
+    problem = resolve(published)
+    as_it_is = checker.review(published, Repair(), problem=problem)
+    found = (*as_it_is.violations, *as_it_is.exceptions, *as_it_is.missed)
+    broken = tuple(
+        each for each in found if each.subjects[:1] and _is_promise(each.rule, each.subjects[0], event)
+    )
+    flaws = checker.flaws(problem)
+    unplaced = tuple(
+        name for name, each in event.activities.items() if each.start is None and not each.parked
+    )
+    mend = "plan" if flaws or broken or unplaced else None
+    command = ("evaluate" if scenario.plans else "impact") if scenario else mend
+    return Validation(
+        **inputs.answer(),
+        kind="scenario" if scenario else "commitments",
+        activities=len(event.activities),
+        resources=len(event.resources),
+        commitments=len(event.commitments),
+        candidates=len(scenario.plans) if scenario else 0,
+        unplaced=unplaced,
+        flaws=flaws,
+        broken=broken,
+        notes=tuple(_notes(event)),
+        next=inputs.again(command) if command else (),
+    )
+
+
+def _is_promise(rule: str, subject: str, event: Event) -> bool:
+    return subject in event.commitments and rule in (
+        "waiver",
+        getattr(event.commitments[subject], "rule", None),
+    )
+
+
+def impact(
+    source: Source,
+    *,
+    trouble: Trouble | None = None,
+    state: Location | None = None,
+    clock: datetime | None = None,
+) -> Impact:
+    """Each activity, commitment and stakeholder that an incident reaches, and by which path."""
+    from planner.graph.impact import trace
+
+    inputs = load(source, state=state, trouble=trouble, clock=clock)
+    if inputs.situation.mend:
+        raise BadInput(
+            "there is no incident to trace. Give a scenario file, or add --lose, --delay or --overrun"
+        )
+    if inputs.applied:
+        return Impact(**inputs.answer(), next=inputs.by_hash("status"))
+    reach = trace(inputs.situation, inputs.problem, checker.displaced(inputs.problem))
+    command = "evaluate" if inputs.scenario_path and inputs.scenario and inputs.scenario.plans else "plan"
+    return Impact(**inputs.answer(), **reach, next=inputs.again(command))
+
+
+def checked_seconds(time_limit: float) -> float:
+    if not 0 < time_limit < math.inf:
+        raise BadInput(f"the time limit must be a number of seconds above 0, not {time_limit:g}")
+    return time_limit
+
+
+def interruptible(work: Callable[[threading.Event], Result]) -> Result:
+    """Run work that stops when its event is set. The first Ctrl-C sets it, so the work so far is kept."""
+    stop = threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(work, stop)
+        try:
+            return running.result()
+        except KeyboardInterrupt:
+            stop.set()
+            return running.result()
+
+
+def step_after(inputs: Inputs, best: PlanView) -> tuple[str, ...]:
+    """The command that takes a usable, recorded plan further."""
+    short = best.hash[:SHORT_HASH]
+    if best.verdict == "PASS":
+        return inputs.by_hash("apply", short)
+    pinned = pins.pinned(inputs.ledger, inputs.event.name) if inputs.situation.edits else None
+    need = need_of_plan(best, pinned or inputs.event, local_user())
+    name = next(iter((*need.owners, *need.candidates())), local_user())
+    if len(need.owners) + need.approvers > 1 or channels_of(need.policy, name)[0] != "terminal":
+        return inputs.by_hash("show", short)  # It says who must sign, and how.
+    cap = ("--max-extra", plain(best.over_budget)) if best.over_budget else ()
+    return inputs.by_hash("approve", short, "--as", name, *cap)
+
+
+def concluded(inputs: Inputs, result: Plans, record: bool | None, otherwise: tuple[str, ...] = ()) -> Plans:
+    """Record the plans, and say what to do next."""
+    recorded = inputs.record(result.plans, result.search, wanted=record)
+    following = (
+        step_after(inputs, result.best) if recorded and result.best else () if result.best else otherwise
+    )
+    return result.model_copy(update={"recorded": recorded, "next": following})
+
+
+def evaluate(
+    source: Source,
+    *,
+    time_limit: float = TIME_LIMIT,
+    record: bool | None = None,
+    state: Location | None = None,
+    clock: datetime | None = None,
+) -> Plans:
+    """Judge a scenario's candidates. Those from a file are recorded; `record` decides otherwise."""
+    seconds, inputs = checked_seconds(time_limit), load(source, state=state, clock=clock)
+    if inputs.applied:
+        return Plans(**inputs.answer(), next=inputs.by_hash("status"))
+    if not (inputs.scenario and inputs.scenario.plans):
+        raise BadInput(
+            "there are no candidates to judge. List some under plans in a scenario, or use planner plan"
+        )
+    from planner.solver import Limits, complete
+
+    candidates, problem = inputs.scenario.plans, inputs.problem
+
+    def judge(stop: threading.Event) -> Plans:
+        views, undecided = [], []
+        for name, candidate in candidates.items():
+            done = complete(problem, candidate, Limits(seconds=seconds, stop=stop))
+            view = checker.review(
+                inputs.situation, done.repair, name=name, title=candidate.title, problem=problem
+            )
+            views.append(view)
+            undecided += [name] if view.verdict == "FAIL" and not done.decided else []
+        return Plans(**inputs.answer(), plans=tuple(views), undecided=tuple(undecided))
+
+    result = interruptible(judge)
+    longer = inputs.again("evaluate", "--time-limit", f"{seconds * 6:g}")
+    return concluded(inputs, result, record, longer if result.undecided else inputs.again("plan"))
+
+
+def plan(
+    source: Source,
+    *,
+    trouble: Trouble | None = None,
+    time_limit: float = TIME_LIMIT,
+    on_progress: "Callable[[Progress], None] | None" = None,
+    record: bool | None = None,
+    state: Location | None = None,
+    clock: datetime | None = None,
+) -> Plans:
+    """Search for the least disruptive repair. An interrupt returns the best found so far."""
+    seconds, inputs = checked_seconds(time_limit), load(source, state=state, trouble=trouble, clock=clock)
+    if inputs.applied:
+        return Plans(**inputs.answer(), next=inputs.by_hash("status"))
+    from planner.solver import Limits, search
+
+    problem = inputs.problem
+    found = interruptible(
+        lambda stop: search(problem, Limits(seconds=seconds, stop=stop, on_progress=on_progress))
+    )
+    view = SearchView(
+        status=found.status, bound=found.bound, seconds=found.seconds, interrupted=found.interrupted
+    )
+    repairs = [] if found.repair is None else [found.repair]
+    best = tuple(checker.review(inputs.situation, each, name="best", problem=problem) for each in repairs)
+    longer = inputs.again("plan", "--time-limit", f"{seconds * 6:g}") if found.status == "UNKNOWN" else ()
+    return concluded(inputs, Plans(**inputs.answer(), search=view, plans=best), record, longer)
+
+
+def undo(
+    commitments: Source,
+    *,
+    now: str | None = None,
+    record: bool | None = None,
+    state: Location | None = None,
+    clock: datetime | None = None,
+) -> Plans:
+    """Propose withdrawing the last applied plan's incident and putting back what it changed."""
+    inputs, repair = way_back(load(commitments, state=state, trouble=Trouble(now=now), clock=clock))
+    view = checker.review(inputs.situation, repair, name="undo", problem=inputs.problem)
+    return concluded(inputs, Plans(**inputs.answer(), plans=(view,)), record)

@@ -1,0 +1,165 @@
+"""An incident stated in a few words instead of a file."""
+
+import os
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any, TypeVar
+
+from planner.checker import schedule
+from planner.documents.event import Event
+from planner.documents.plan import Situation
+from planner.documents.resolve import resolve
+from planner.documents.scenario import Scenario
+from planner.documents.views import Entry
+from planner.errors import BadInput
+from planner.formats.yaml_writer import scenario_yaml
+from planner.graph.faults import suggestion
+from planner.ledger.folder import Location
+from planner.model.incident import ActivityFact, Fact, Outage
+from planner.model.time import local, minutes_of, parse_clock, parse_duration, parse_time, reading_in
+from planner.model.windows import parse_window
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """The options `--lose`, `--during`, `--delay`, `--overrun`, `--now`, `--notice` and `--save-scenario`."""
+
+    lose: Sequence[str] = ()
+    during: Sequence[str] = ()
+    delay: Sequence[str] = ()
+    overrun: Sequence[str] = ()
+    now: str | None = None
+    notice: str | None = None
+    save_as: Location | None = None
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def values(self, option: str) -> Sequence[str]:
+        given = getattr(self, option) or ()
+        return [given] if isinstance(given, str) else given
+
+    def words(self) -> tuple[str, ...]:
+        options = (option for option in vars(self) if option != "save_as")
+        return tuple(
+            word for option in options for each in self.values(option) for word in (f"--{option}", each)
+        )
+
+
+def find_id(typed: str, noun: str, names: Mapping[str, str | None]) -> str:
+    """The id meant by what was typed: an id, or in any letter case an id or the name that goes with it."""
+    typed = unicodedata.normalize("NFC", typed)
+    if typed in names:
+        return typed
+    wanted = typed.strip().casefold()
+    matches = [each for each, name in names.items() if wanted in (each.casefold(), (name or each).casefold())]
+    if len(matches) > 1:
+        raise BadInput(f'"{typed}" could be any of {", ".join(matches[:12])}. Give one of these ids')
+    if not matches:
+        known = dict.fromkeys(text for pair in names.items() for text in pair if text)
+        raise BadInput(f'no {noun} "{typed}". {suggestion(typed, known)}')
+    return matches[0]
+
+
+class _Reader:
+    """Reads options against the schedule as it stands, gathering every mistake."""
+
+    def __init__(self, situation: Situation) -> None:
+        self.event, self.problem = situation.event, resolve(situation)
+        self.entries = {entry.activity: entry for entry in schedule(self.problem)}
+        self.mistakes: list[str] = []
+
+    def each(
+        self, trouble: Trouble, option: str, read: Callable[[str], Value], day: date | None
+    ) -> list[Value]:
+        values = []
+        for text in trouble.values(option):
+            try:
+                with reading_in(self.event.timezone, day):
+                    values.append(read(text))
+            except (ValueError, BadInput) as error:
+                self.mistakes.append(f"--{option}: {error}")
+        return values
+
+    def today(self, clock: int) -> date | None:
+        """The day that a bare time means: today if anything is on, else the event's date or only day."""
+        days = {part.start.date() for entry in self.entries.values() for part in entry.parts}
+        today = local(clock, self.event.timezone).date()
+        return today if today in days else self.event.date or (days.pop() if len(days) == 1 else None)
+
+    def resource(self, text: str) -> str:
+        return find_id(text, "resource", {name: each.name for name, each in self.problem.resources.items()})
+
+    def activity(self, text: str, example: str) -> tuple[Entry, str]:
+        name, equals, value = text.rpartition("=")
+        if not equals:
+            raise ValueError(f'say by how much, as in "{text}={example}"')
+        entry = self.entries[find_id(name, "activity", {k: each.title for k, each in self.entries.items()})]
+        if not entry.parts:
+            raise ValueError(f'"{entry.activity}" is not on the schedule. State this in a scenario file')
+        return entry, value.strip().removeprefix("+")
+
+    def delay(self, text: str) -> Fact:
+        entry, when = self.activity(text, "15m")
+        start = min(part.start for part in entry.parts)
+        if ":" not in when and parse_clock(when) is None:
+            return ActivityFact(activity=entry.activity, not_before=minutes_of(start) + parse_duration(when))
+        with reading_in(self.event.timezone, start.date()):
+            return ActivityFact(activity=entry.activity, not_before=parse_time(when))
+
+    def overrun(self, text: str) -> Fact:
+        entry, more = self.activity(text, "15m")
+        duration = self.problem.jobs[entry.activity].base.duration + parse_duration(more)
+        return ActivityFact(activity=entry.activity, duration=parse_duration(duration))
+
+
+def _names(facts: Sequence[Fact]) -> Iterator[str]:
+    for fact in facts:
+        if isinstance(fact, Outage):
+            yield f"{fact.unavailable} lost"
+        elif isinstance(fact, ActivityFact):
+            yield f"{fact.activity} {'overruns' if fact.not_before is None else 'delayed'}"
+
+
+def with_trouble(trouble: Trouble, scenario: Scenario | None, standing: Situation, clock: int) -> Scenario:
+    """The scenario, or a new one, with these facts added."""
+    scenario = scenario or Scenario()
+    offers = Scenario(resources=scenario.resources, activities=scenario.activities)
+    reader = _Reader(standing.model_copy(update={"scenario": offers}))
+    day = reader.today(clock)
+    changed: dict[str, Any] = {}
+    for option, read in (("now", parse_time), ("notice", parse_duration)):
+        changed.update((option, value) for value in reader.each(trouble, option, read, day))
+    during = tuple(reader.each(trouble, "during", parse_window, day)) or None
+    lost = reader.each(trouble, "lose", reader.resource, day)
+    facts = [
+        *(Outage(unavailable=each, during=during) for each in dict.fromkeys(lost)),
+        *reader.each(trouble, "delay", reader.delay, day),
+        *reader.each(trouble, "overrun", reader.overrun, day),
+    ]
+    if trouble.during and not trouble.lose:
+        reader.mistakes.append("--during says when something is lost. Add --lose RESOURCE")
+    if reader.mistakes:
+        raise BadInput(*reader.mistakes)
+    name = ", ".join(filter(None, (scenario.name, *_names(facts)))) or None
+    return scenario.model_copy(update={**changed, "name": name, "incident": (*scenario.incident, *facts)})
+
+
+def save_scenario(scenario: Scenario, event: Event, event_path: Path | None, path: Path) -> Path:
+    """Write a scenario file, but never over one that says something else."""
+    if event_path is None:
+        raise BadInput("a scenario file names a commitments file, and these commitments are not in one")
+    relative = Path(os.path.relpath(event_path.resolve(), path.resolve().parent)).as_posix()
+    content = scenario_yaml(scenario.model_copy(update={"commitments": relative}), event).encode()
+    if path.exists() and (not path.is_file() or path.read_bytes() != content):
+        raise BadInput(
+            f"--save-scenario: {path} exists and says something else. Choose another name, or remove it"
+        )
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path

@@ -1,0 +1,137 @@
+"""Commands that read an incident and answer it."""
+
+import functools
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from planner.cli.common import FILE, Body, command, emit
+
+if TYPE_CHECKING:
+    from planner.api.trouble import Trouble
+
+_TROUBLE = {
+    "lose": ("RESOURCE", "This room, person or machine is unavailable."),
+    "during": ("WINDOW", 'When: 13:00-17:00, or "2026-11-07 13:00-17:00". Default: always.'),
+    "delay": ("ACTIVITY=WHEN", "It cannot start before 14:30, or is 15m late."),
+    "overrun": ("ACTIVITY=15m", "It takes this much longer."),
+}
+
+
+def trouble_options(body: Body) -> Body:
+    """Options that state an incident without a file. The function is given them as `trouble`."""
+
+    @functools.wraps(body)
+    def gathered(**given: Any) -> None:
+        from planner.api.trouble import Trouble
+
+        trouble = Trouble(**{key: given.pop(key) for key in (*_TROUBLE, "now", "notice", "save_as")})
+        body(trouble=trouble, **given)
+
+    options = [
+        *(click.option(f"--{k}", multiple=True, metavar=v[0], help=v[1]) for k, v in _TROUBLE.items()),
+        click.option("--now", metavar="TIME", help="Default: the real clock, while the event is under way."),
+        click.option("--notice", metavar="15m", help="Nothing changed starts sooner than this after now."),
+        click.option(
+            "--save-scenario", "save_as", type=FILE, metavar="FILE", help="Keep this incident as a file."
+        ),
+    ]
+    return functools.reduce(lambda inner, option: option(inner), reversed(options), gathered)
+
+
+time_limit_option = click.option(
+    "--time-limit", type=float, default=10.0, metavar="SECONDS", help="Stop after this long. Default: 10."
+)
+
+
+@command
+@click.argument("directory", type=FILE)
+def example(directory: Path, state: Path | None) -> None:
+    """Write sample files to try things on.
+
+    A sample that you have edited is left alone.
+    """
+    from planner.api import planning
+    from planner.render.terminal.inputs import show_examples
+
+    emit(planning.example(directory), show_examples)
+
+
+@command
+@click.argument("file", type=FILE)
+def validate(file: Path, state: Path | None) -> None:
+    """Check a commitments or scenario file.
+
+    Lists every mistake in it or, if there is none, what its published plan already breaks.
+    """
+    from planner.api import planning
+    from planner.render.terminal.inputs import show_validation
+
+    emit(planning.validate(file, state=state), show_validation)
+
+
+@command
+@click.argument("file", type=FILE)
+@trouble_options
+def impact(file: Path, trouble: "Trouble", state: Path | None) -> None:
+    """Show what an incident reaches, and by which path.
+
+    FILE is a scenario, or a commitments file with --lose, --delay or --overrun.
+    """
+    from planner.api import planning
+    from planner.render.terminal.impact import show_impact
+
+    emit(planning.impact(file, trouble=trouble, state=state), show_impact)
+
+
+@command
+@click.argument("scenario", type=FILE)
+@time_limit_option
+def evaluate(scenario: Path, time_limit: float, state: Path | None) -> None:
+    """Judge the plans that a scenario lists.
+
+    Each is completed where it leaves something open, checked, priced and recorded.
+    """
+    from planner.api import planning
+    from planner.render.terminal.plans import show_candidates
+
+    result = planning.evaluate(scenario, time_limit=time_limit, state=state)
+    emit(result, show_candidates, result.exit_code)
+
+
+@command
+@click.argument("file", type=FILE)
+@trouble_options
+@time_limit_option
+def plan(file: Path, trouble: "Trouble", time_limit: float, state: Path | None) -> None:
+    """Find the least disruptive repair.
+
+    FILE is a scenario, or a commitments file with --lose, --delay or --overrun. Given a commitments file
+    alone, it places what has no start and mends published flaws. Ctrl-C keeps the best plan so far.
+    """
+    from planner.api import planning
+    from planner.render.terminal.plans import show_search
+    from planner.render.terminal.progress import progress_line
+
+    with progress_line(time_limit) as report:
+        result = planning.plan(file, trouble=trouble, time_limit=time_limit, on_progress=report, state=state)
+    emit(result, show_search, result.exit_code)
+
+
+@command
+@click.argument("commitments", type=FILE)
+@click.option("--now", metavar="TIME", help="Default: the real clock, while the event is under way.")
+def undo(commitments: Path, now: str | None, state: Path | None) -> None:
+    """Propose the way back from the last applied plan.
+
+    It is an ordinary plan, to be approved and applied. Money spent stays spent.
+    """
+    from planner.api import planning
+    from planner.render.terminal.plans import show_search
+
+    result = planning.undo(commitments, now=now, state=state)
+    emit(result, show_search, result.exit_code)
+
+
+COMMANDS = [example, validate, impact, evaluate, plan, undo]

@@ -1,0 +1,102 @@
+"""What validating, tracing, evaluating and planning return."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from planner.documents.views import PlanView, SearchView
+from planner.model.base import Frozen
+from planner.model.findings import Finding
+
+
+class Answer(Frozen):
+    """What every answer says about its question."""
+
+    event: str
+    scenario: str | None = None
+    now: datetime | None = None
+    facts: tuple[str, ...] = ()
+    """The incident, a sentence for each entry."""
+    applied_plans: int = 0
+    """How many applied plans this starts from."""
+    already_applied: str | None = None
+    """The hash of the applied plan that answered this very scenario."""
+    saved_scenario: Path | None = None
+    next: tuple[str, ...] = ()
+    """The likely next command, after `planner`."""
+
+
+class Validation(Answer):
+    """A file that can be read. What its published plan already breaks does not make it invalid."""
+
+    valid: Literal[True] = True
+    kind: Literal["commitments", "scenario"]
+    activities: int
+    resources: int
+    commitments: int
+    candidates: int
+    unplaced: tuple[str, ...]
+    """Activities with no start."""
+    flaws: tuple[Finding, ...]
+    """Limits that the published plan breaks. A repair may leave these as they are."""
+    broken: tuple[Finding, ...]
+    """Commitments that the published plan breaks."""
+    notes: tuple[str, ...]
+
+
+class Reach(Frozen):
+    """One thing that an incident reaches, and what it reaches in turn."""
+
+    kind: Literal["incident", "resource", "activity", "commitment", "stakeholder"]
+    id: str
+    label: str
+    detail: str = ""
+    state: Literal["displaced", "at_risk"] | None = None
+    """A displaced activity cannot stay as it is. Anything at risk depends on the repair chosen."""
+    repeated: bool = False
+    """It is reached by another path too, where its branches are."""
+    reaches: tuple["Reach", ...] = ()
+
+
+class Impact(Answer):
+    tree: tuple[Reach, ...] = ()
+    displaced: tuple[str, ...] = ()
+    at_risk: tuple[str, ...] = ()
+    """Activities that can stay as they are unless a displaced one pushes them."""
+    commitments: tuple[str, ...] = ()
+    stakeholders: tuple[str, ...] = ()
+
+
+class Plans(Answer):
+    """Checked plans: a scenario's candidates in its order, or a search's with the best first."""
+
+    search: SearchView | None = None
+    plans: tuple[PlanView, ...] = ()
+    undecided: tuple[str, ...] = ()
+    """Candidates that fail as far as they were completed, though more time might have completed them better."""
+    recorded: bool = False
+    """The plans are in the ledger, where `approve` and `apply` find them."""
+
+    @property
+    def best(self) -> PlanView | None:
+        """The usable plan with the fewest points, then the least spending."""
+        usable = (plan for plan in self.plans if plan.verdict != "FAIL")
+        return min(usable, key=lambda plan: (plan.points, plan.extra_cost), default=None)
+
+    @property
+    def exit_code(self) -> int:
+        if self.best or self.already_applied:
+            return 0
+        return 3 if self.undecided or (self.search and self.search.status == "UNKNOWN") else 1
+
+    def __getitem__(self, name: str) -> PlanView:
+        return {plan.name: plan for plan in self.plans}[name]
+
+
+class Examples(Frozen):
+    directory: Path
+    written: tuple[Path, ...]
+    unchanged: tuple[Path, ...]
+    kept: tuple[Path, ...]
+    """Files that differ from the samples and were left alone."""
+    next: tuple[str, ...]

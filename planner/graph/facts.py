@@ -1,0 +1,54 @@
+"""An incident's facts in words, and the times that they take a resource away."""
+
+from collections.abc import Iterator
+
+from planner.model.incident import ActivityFact, Fact, Outage, ResourceFact, Return
+from planner.model.time import duration_text
+from planner.model.windows import EVERY_DAY, Period, Span, common, window_data
+from planner.model.wording import Say, counted, names
+from planner.rules.problem import Problem
+
+
+def _window(window: Period, say: Say) -> str:
+    if window.weekdays:
+        daily = window.weekdays == EVERY_DAY and say.only_day is None
+        return f"{window_data(window)}{' every day' if daily else ''}"
+    return say.span(window.start, window.end).removeprefix("any time ")
+
+
+def _news(fact: ResourceFact | ActivityFact, say: Say) -> Iterator[str]:
+    if isinstance(fact, ResourceFact):
+        yield from [] if fact.seats is None else [f"seats {fact.seats:,}"]
+        yield from [] if fact.stock is None else [f"has {fact.stock:,} in stock"]
+    else:
+        yield from [] if fact.not_before is None else [f"cannot start before {say.time(fact.not_before)}"]
+        yield from [] if fact.duration is None else [f"takes {duration_text(fact.duration)}"]
+        yield from [] if fact.audience is None else [f"draws {counted(fact.audience, 'person', 'people')}"]
+
+
+def fact_sentence(fact: Fact, say: Say) -> str:
+    match fact:
+        case Outage():
+            when = f" {names(_window(each, say) for each in fact.during)}" if fact.during else ""
+            if fact.units:
+                return f"{fact.unavailable} is {counted(fact.units, 'unit')} short{when}"
+            return f"{fact.unavailable} is unavailable{when}"
+        case Return():
+            return f"{fact.back} is back" + ("" if fact.at is None else f" at {say.time(fact.at)}")
+        case ResourceFact():
+            return f"{fact.resource} {names(_news(fact, say))}"
+        case ActivityFact():
+            return f"{fact.activity} {names(_news(fact, say))}"
+    return f"the incident behind plan {fact.withdraw[:12]} is withdrawn"
+
+
+def closures(problem: Problem, resource: str, within: Span) -> list[Span]:
+    """When there is no unit of this resource, or of something that it needs and that cannot be rented."""
+    needed = problem.demand(resource) if resource in problem.resources else {}
+    gone = (
+        (stretch.start, stretch.end)
+        for each in needed
+        for stretch in problem.supply(each)
+        if stretch.units <= 0 and not stretch.rentable
+    )
+    return common(gone, [within])

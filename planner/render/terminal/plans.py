@@ -1,0 +1,155 @@
+"""Plans at the terminal: the verdict first, then what changes, what it costs, and what to do next."""
+
+from rich.console import Console
+from rich.text import Text
+
+from planner.documents.results import Plans
+from planner.documents.views import PlanView, SearchView
+from planner.model.money import show_money
+from planner.render.terminal.changes import in_reading_order, outcome, show_changes
+from planner.render.terminal.parts import MOST_LISTED, bullets, glyphs, listing, show_next, show_question
+from planner.render.terminal.timeline import show_timeline
+from planner.render.text import SHORT_HASH, VERDICT_STYLES, counted, hanging, line
+
+MOST_VIOLATIONS = 30
+_BRIEF_CHANGES = 6
+_REMEDIES = {
+    "cancel": "cancelled",
+    "move": "at a new time",
+    "swap": "with another room or resource",
+    "split": "split",
+    "shorten": "shortened",
+    "without": "going without someone",
+    "alternative": "done another way",
+    "place": "newly placed",
+}
+
+
+def headline(plan: PlanView) -> Text:
+    title = f"  {plan.title}" if plan.title else ""
+    return line((plan.name, "bold"), "  ", (plan.verdict, VERDICT_STYLES[plan.verdict]), title)
+
+
+def change_summary(plan: PlanView) -> str:
+    if not plan.changes:
+        return "Nothing needs to change." if plan.verdict != "FAIL" else "It changes nothing."
+    counts = {
+        words: sum(key in change.remedies for change in plan.changes) for key, words in _REMEDIES.items()
+    }
+    kinds = ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
+    return f"{counted(len(plan.changes), 'change')}{': ' if kinds else ''}{kinds}."
+
+
+def money_summary(plan: PlanView) -> str:
+    rented = ", ".join(f"{units} {name}" for name, units in plan.rent.items() if units)
+    if not plan.extra_cost:
+        return f"Rents {rented}, at no cost." if rented else "No new spending."
+    extra, total, over = (
+        show_money(x, plan.currency) for x in (plan.extra_cost, plan.total_cost, plan.over_budget)
+    )
+    spending = f"Rents {rented}. Spends {extra}" if rented else f"Spends {extra}"
+    if plan.document.situation.policy.budget.limit is None:
+        return f"{spending}, making {total} in all. The budget sets no limit."
+    return (
+        f"{spending}, making {total} in all: {f'{over} over' if plan.over_budget else 'within the'} budget."
+    )
+
+
+def search_summary(search: SearchView, points: int) -> str:
+    if search.status == "OPTIMAL":
+        return "proved the least possible"
+    ended = "stopped by Ctrl-C" if search.interrupted else "time ran out"
+    if not search.bound or not points:
+        return f"not proved best ({ended})"
+    return f"not proved best ({ended}); no plan has fewer than {search.bound:,}"
+
+
+def show_plan(
+    out: Console, plan: PlanView, search: SearchView | None = None, *, timeline: bool = True
+) -> None:
+    """One plan in full."""
+    out.print(headline(plan))
+    out.print(line(change_summary(plan)))
+    proof = f", {search_summary(search, plan.points)}" if search else ""
+    out.print(line(f"{counted(plan.points, 'disruption point')}{proof}."))
+    if plan.changes:
+        out.print()
+        show_changes(out, plan.changes)
+    if timeline:
+        show_timeline(out, plan)
+    listing(out, "It fails because", "bold red", [each.message for each in plan.violations], MOST_VIOLATIONS)
+    # Whoever approves must see every exception, however many there are.
+    listing(out, "Needs approval for", "bold yellow", [each.message for each in plan.exceptions])
+    listing(out, "Misses these soft commitments", "bold", [each.message for each in plan.missed], MOST_LISTED)
+    listing(out, "Assumes, unconfirmed", "bold", plan.assumptions)
+    out.print()
+    out.print(line(money_summary(plan)))
+    out.print(line(("Plan ", "dim"), plan.hash), soft_wrap=True)
+
+
+def show_brief(out: Console, plan: PlanView) -> None:
+    """One plan among several."""
+    out.print(headline(plan))
+    bullets(out, [each.message for each in plan.violations], MOST_VIOLATIONS, "red")
+    if plan.verdict == "FAIL":
+        return
+    for change in in_reading_order(plan.changes)[:_BRIEF_CHANGES]:
+        becomes = line((glyphs(out, "→ "), "dim"), ("; ".join(outcome(change)), "green"))
+        out.print(hanging(" ", line(f"{change.title or change.activity} ") + becomes, 0))
+    if len(plan.changes) > _BRIEF_CHANGES or not plan.changes:
+        out.print(hanging(" ", change_summary(plan)))
+    out.print(hanging(" ", f"{counted(plan.points, 'disruption point')}. {money_summary(plan)}"))
+    notes = {
+        "Needs approval:": [each.message for each in plan.exceptions],
+        "Misses:": [each.message for each in plan.missed],
+        "Assumes:": plan.assumptions,
+    }
+    for label, messages in notes.items():
+        for message in messages[:_BRIEF_CHANGES]:
+            out.print(hanging(" ", line((f"{label} ", "yellow"), message)))
+        if len(messages) > _BRIEF_CHANGES:
+            out.print(hanging(" ", line((f"and {len(messages) - _BRIEF_CHANGES:,} more", "dim"))))
+    out.print(line(("  Plan ", "dim"), plan.hash[:SHORT_HASH]))
+
+
+def show_candidates(out: Console, result: Plans) -> None:
+    if not show_question(out, result):
+        return
+    for plan in result.plans:
+        out.print()
+        if plan.name in result.undecided:
+            out.print(line((plan.name, "bold"), "  ", ("UNDECIDED", "bold"), f"  {plan.title or ''}"))
+            out.print(hanging(" ", "Time ran out before what it leaves open was filled in. It may yet work."))
+        else:
+            show_brief(out, plan)
+    if result.best is None and not result.undecided:
+        out.print()
+        out.print("None of these can be used. A search may find one that can.")
+    show_next(out, result.next)
+
+
+def show_no_plan(out: Console, search: SearchView) -> None:
+    if search.status == "INFEASIBLE":
+        out.print(
+            line(
+                ("No plan exists", "bold red"), " that keeps every hard commitment and limit. This is proved."
+            )
+        )
+        return
+    ended = "Stopped" if search.interrupted else "Time ran out"
+    out.print(line(("Undecided.", "bold yellow"), f" {ended} before a plan was found. One may still exist."))
+
+
+def show_search(out: Console, result: Plans) -> None:
+    if not show_question(out, result):
+        return
+    for index, plan in enumerate(result.plans):
+        out.print()
+        if index:
+            show_brief(out, plan)
+        else:
+            show_plan(out, plan, result.search)
+    if result.search and not result.plans:
+        out.print()
+        show_no_plan(out, result.search)
+    show_next(out, result.next)

@@ -1,0 +1,144 @@
+"""Before and after, drawn room by room. Each change carries its number from the list of changes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from rich.console import Console
+from rich.text import Text
+
+from planner.checker import schedule
+from planner.documents.resolve import resolve
+from planner.documents.views import ChangeView, PartView, PlanView
+from planner.graph.facts import closures
+from planner.model.time import DAY, at, local, minutes_of
+from planner.model.windows import Span
+from planner.render.terminal.changes import in_reading_order
+from planner.render.terminal.parts import day_name, glyphs
+from planner.render.text import line
+
+MOST_LANES = 8
+MOST_DAYS = 3
+_LABEL = 16
+_HOUR_STEPS = (15, 30, 60, 120, 180, 240, 360, 720)
+_LOOKS = {"was": ("▒", "yellow"), "now": ("█", "green"), "other": ("░", "dim"), "closed": ("x", "red")}
+
+
+@dataclass(frozen=True)
+class _Bar:
+    lane: str
+    span: Span
+    look: str
+    number: str = ""
+
+
+def _span(part: PartView) -> Span:
+    return minutes_of(part.start), minutes_of(part.end)
+
+
+def _changed_bars(changes: Sequence[ChangeView]) -> Iterator[_Bar]:
+    """An activity without a room is its own lane."""
+    for number, change in enumerate(in_reading_order(changes), 1):
+        for look, parts in (("was", change.before), ("now", (*change.done, *change.parts))):
+            yield from (_Bar(part.room or change.activity, _span(part), look, str(number)) for part in parts)
+
+
+@dataclass(frozen=True)
+class _Axis:
+    span: Span
+    width: int
+    timezone: str
+
+    def column(self, minute: int) -> int:
+        start, end = self.span
+        return max(0, min(self.width, round((minute - start) * self.width / (end - start))))
+
+    def ticks(self) -> str:
+        start, end = self.span
+        first, per_column = local(start, self.timezone).date(), (end - start) / self.width
+        step = next((each for each in _HOUR_STEPS if each >= 7 * per_column and end - start <= 2 * DAY), 0)
+        if step:
+            marks = [at(first, minute, self.timezone) for minute in range(0, 3 * DAY, step)]
+        else:
+            days = range(0, (end - start) // DAY + 2, int(8 * per_column // DAY) + 1)
+            marks = [at(first + timedelta(days=offset), 0, self.timezone) for offset in days]
+        row = ""
+        for mark in (mark for mark in marks if start <= mark < end):
+            moment = local(mark, self.timezone)
+            label = f"{moment:%H:%M}" if step else f"{moment.day} {moment:%b}"
+            if len(row) <= self.column(mark) <= self.width - len(label):
+                row = row.ljust(self.column(mark)) + label + " "
+        return row.rstrip()
+
+    def row(self, out: Console, bars: Sequence[_Bar]) -> Text:
+        cells = [(" ", "")] * self.width
+        for bar in bars:
+            if bar.span[1] < self.span[0] or bar.span[0] > self.span[1]:
+                continue
+            left = min(self.column(bar.span[0]), self.width - 1)
+            size = max(self.column(bar.span[1]) - left, 1 if bar.number else 0)
+            glyph, style = _LOOKS[bar.look]
+            number = bar.number if len(bar.number) <= size else ""
+            cells[left : left + size] = [
+                *((digit, f"{style} bold reverse") for digit in number),
+                *[(glyphs(out, glyph), style)] * (size - len(number)),
+            ]
+        row = line(*cells)
+        row.rstrip()
+        return row
+
+
+def _panels(bars: Sequence[_Bar], timezone: str) -> list[tuple[str, Span, list[_Bar]]]:
+    """One for each day, or a single one if the changes run over many days or through a night."""
+    by_day: dict[date, list[_Bar]] = defaultdict(list)
+    for bar in bars:
+        by_day[local(bar.span[0], timezone).date()].append(bar)
+    daily = len(by_day) <= MOST_DAYS and all(bar.span[1] - bar.span[0] <= DAY // 2 for bar in bars)
+    panels = []
+    for day, members in sorted(by_day.items()) if daily else [(min(by_day), list(bars))]:
+        start, end = min(bar.span[0] for bar in members), max(bar.span[1] for bar in members)
+        start -= local(start, timezone).minute if daily else start - at(day, 0, timezone)
+        end += -local(end, timezone).minute % 60
+        panels.append((day_name(day) if daily else "", (start, max(end, start + 120)), members))
+    return panels
+
+
+def show_timeline(out: Console, plan: PlanView) -> None:
+    bars = list(_changed_bars(plan.changes))
+    if not bars:
+        return
+    situation, changed = plan.document.situation, {change.activity for change in plan.changes}
+    problem, timezone = resolve(situation), situation.event.timezone
+    others: dict[str | None, list[_Bar]] = defaultdict(list)
+    for entry in schedule(problem):
+        for part in entry.parts if entry.activity not in changed else ():
+            others[part.room].append(_Bar("", _span(part), "other"))
+    drawn: set[str] = set()
+    for title, span, members in _panels(bars, timezone):
+        busiest = Counter(bar.lane for bar in members)
+        lanes = [lane for lane, _ in busiest.most_common(MOST_LANES)]
+        label = min(_LABEL, max(len(title), *(line(lane).cell_len for lane in lanes)))
+        axis = _Axis(span, max(20, min(out.width, 120) - label - 6), timezone)
+        out.print()
+        out.print(line((title.ljust(label + 5), "bold"), (axis.ticks(), "dim")), soft_wrap=True)
+        for lane in (lane for lane in busiest if lane in lanes):
+            closed = [_Bar(lane, each, "closed") for each in closures(problem, lane, span)]
+            name = line(lane)
+            for look, behind in (("was", others[lane]), ("now", [*others[lane], *closed])):
+                row = [*behind, *(bar for bar in members if bar.lane == lane and bar.look == look)]
+                if look == "was" and not any(bar.number for bar in row):
+                    continue  # Nothing left this room, so its one row says it all.
+                name.truncate(label, overflow="crop", pad=True)
+                out.print(name + line((f" {look} ", "dim")) + axis.row(out, row), soft_wrap=True)
+                name = line("")
+                drawn |= {bar.look for bar in row if bar.span[0] < span[1] and bar.span[1] > span[0]}
+        if len(lanes) < len(busiest):
+            out.print(line((f"and {len(busiest) - len(lanes):,} more, not drawn", "dim")))
+    words = {"was": "before", "now": "after", "other": "unchanged", "closed": "unavailable"}
+    keys = (
+        ((glyphs(out, _LOOKS[k][0]), _LOOKS[k][1]), (f" {v}  ", "dim"))
+        for k, v in words.items()
+        if k in drawn
+    )
+    out.print(line(*(piece for key in keys for piece in key)))
