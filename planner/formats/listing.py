@@ -18,6 +18,8 @@ _MOST_MISTAKES = 50
 
 def tidy(value: object) -> str:
     """A value as one line of normalised text."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     return "" if value is None else normalize("NFC", " ".join(str(value).replace("\u200b", "").split()))
 
 

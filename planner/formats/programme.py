@@ -29,17 +29,15 @@ def _windows(spans: list[Span]) -> list[Period]:
 
 
 def person_ids(listing: Listing) -> dict[Person, str]:
-    """People go by name. Namesakes are told apart by id, unless the file's ids prove unreliable."""
+    """People go by name, since one person often has two profiles. Only an address tells namesakes apart."""
     people = dict.fromkeys(person for item in listing.items for person in item.people)
-    pairs = {(person.id, person.name) for person in people if person.id}
-    reliable = len({id for id, _ in pairs}) == len(pairs)
-    namesakes = Counter(name for _, name in pairs)
+    addresses = Counter(name for name, _ in {(x.name, x.email.lower()) for x in people if x.email})
     rooms = {*listing.rooms, *(item.room for item in listing.items)}
     ids = {}
     for person in people:
         name = person.name or f"Person {person.id}"
-        if reliable and person.id and person.name and namesakes[name] > 1:
-            name = f"{name} ({person.id})"
+        if person.email and addresses[name] > 1:
+            name = f"{name} ({person.email.lower()})"
         if person.name or person.id not in ("", "0"):
             ids[person] = f"{name} (person)" if name in rooms else name
     return ids
@@ -157,6 +155,9 @@ def draft_programme(listing: Listing, reading: Reading) -> Draft:
     for person, id in sorted(people.items(), key=lambda pair: (pair[1], pair[0].email)):
         named = person.name if person.name not in ("", id) else None
         resources[id] = {"name": named, "email": person.email or None}
+    profiles = Counter(id for id, _ in {(id, person.id.lower()) for person, id in people.items()})
+    if merged_names := sorted(id for id, count in profiles.items() if count > 1):
+        draft.assumed.append(f"A name with several ids is taken as one person: {some(merged_names)}.")
     ordered = [item for items in rhythm.days.values() for item in items]
     ordered += [item for item in listing.items if item.parked]
     activities = {x.key: _activity(x, people, x.key in plenaries, x.key in rhythm.breaks) for x in ordered}

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from planner.documents.event import Event
 from planner.documents.plan import Situation
+from planner.documents.scenario import Incident
 from planner.documents.views import Entry
 from planner.model.incident import ActivityFact
 from planner.model.placement import Placement
@@ -68,7 +70,11 @@ class Schedule:
 
 def known_things(situation: Situation) -> tuple[dict[str, Resource], dict[str, Activity]]:
     """The file's resources and activities, with those that scenarios have offered."""
-    offers = [situation.event, *(stage.scenario for stage in situation.history), situation.scenario]
+    offers: list[Event | Incident] = [
+        situation.event,
+        *(stage.scenario for stage in situation.history),
+        situation.scenario,
+    ]
     return (
         {id: resource for offer in offers for id, resource in offer.resources.items()},
         {id: activity for offer in offers for id, activity in offer.activities.items()},

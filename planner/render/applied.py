@@ -70,7 +70,10 @@ def emails(event: Event, plan_hash: str, drafts: list[Draft]) -> dict[str, bytes
             message["To"] = formataddr((safe(draft.to).replace("=?", "= ?"), draft.email))
         more = f" (and {len(draft.notices) - 1} more)" if len(draft.notices) > 1 else ""
         # Always encoded, so that a title that looks like an encoded word is not decoded as one.
-        message["Subject"] = Header(safe(f"{event.name}: {draft.notices[0].headline}{more}"), "utf-8")
+        subject = Header(
+            safe(f"{event.name}: {draft.notices[0].headline}{more}"), "utf-8", header_name="Subject"
+        )
+        message["Subject"] = subject.encode()
         message["X-Unsent"] = "1"  # mail programs then open it as a draft
         message["X-Planner-Plan"] = plan_hash
         body = [f"Dear {draft.to},", "", _opening(event, draft)]

@@ -8,8 +8,8 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from planner import checker
 from planner.api.files import applied_files
+from planner.checker import review
 from planner.documents.event import Event
 from planner.documents.plan import Situation
 from planner.model.placement import Part, Placement, Repair
@@ -34,7 +34,7 @@ def split_files(features, counts, roster):
     }
     event = Event.model_validate(data)
     parts = tuple(Part(event.activities["talk"].start, *each) for each in zip(rooms, counts, strict=True))
-    plan = checker.review(Situation(event=event), Repair({"talk": Placement(parts, 60)}))
+    plan = review(Situation(event=event), Repair({"talk": Placement(parts, 60)}))
     assert applied_files(plan.document, plan.hash, plan) == applied_files(plan.document, plan.hash)
     return applied_files(plan.document, plan.hash)
 

@@ -135,7 +135,11 @@ def test_moving_occurrences_writes_overrides_into_the_source_calendar(run):
     assert run("export", "event.yaml", "-o", "out.ics").exit_code == 0
     master, review, moved, dropped = entries("out.ics")
     assert ("RRULE" in master, master["X-COLOUR"], len(review["ATTENDEE"])) == (True, "teal", 2)
-    assert (moved["UID"], moved["SEQUENCE"], moved["X-COLOUR"]) == ("standup", 1, "teal")
+    assert (moved["UID"], moved["SEQUENCE"], moved["X-COLOUR"]) == (
+        "standup",
+        5,
+        "teal",
+    )  # past the series' highest
     assert (dropped["STATUS"], dropped["SEQUENCE"]) == ("CANCELLED", 5)
     for path in ("out.ics", folder / "calendar.ics"):
         again = import_schedule(path).event

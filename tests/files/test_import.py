@@ -80,13 +80,14 @@ def test_entries_that_share_an_id_both_survive_with_stable_ids(guids):
     assert one.activities == other.activities
 
 
-def test_namesakes_stay_apart_unless_the_ids_are_unreliable():
-    def people(*cast):
-        talks = [talk(id, f"1{id}:00", people=[who]) for id, who in enumerate(cast, 1)]
-        return set(imported("s.xml", frab((DAY, {"A": talks}))).event.resources) - {"A"}
-
-    assert people((1, "Kim"), (2, "Kim"), (3, "A")) == {"Kim (1)", "Kim (2)", "A (person)"}
-    assert people((0, "Kim"), (0, "Lee"), (5, "Kim")) == {"Kim", "Lee"}
+def test_people_go_by_name_and_only_an_address_parts_namesakes():
+    cast = ((0, "Kim"), (0, "Lee"), (5, "Kim"), (3, "A"))
+    talks = [talk(id, f"1{id}:00", people=[who]) for id, who in enumerate(cast, 1)]
+    result = imported("s.xml", frab((DAY, {"A": talks})))
+    assert set(result.event.resources) == {"A", "Kim", "Lee", "A (person)"}
+    assert "A name with several ids is taken as one person: Kim." in result.assumed
+    rows = f"title,start,duration,speaker,email\nA,{DAY} 10:00,9,Kim,a@x.org\nB,{DAY} 10:00,9,Kim,b@x.org"
+    assert set(imported("s.csv", rows, timezone=ZONE).event.resources) == {"Kim (a@x.org)", "Kim (b@x.org)"}
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,9 @@ SAVED = {
     "offsets": re.sub(r" (\d\d:\d\d)", r"T\1:00+02:00", TABLE),
     "thousands": TABLE.replace("1200", '"1,200"').replace(",300", ",300.0"),
     "decomposed accents": TABLE.replace("é", "e\u0301").replace("Ada Okoro", "Ada\u00a0Okoro "),
-    "room in capitals": TABLE.replace("16:25,Studio", "16:25,STUDIO"),
+    "room in capitals": TABLE.replace("16:25,Studio", "16:25,STUDIO."),
+    "speaker in lower case": TABLE.replace("Aula,Ben Ito,", "Aula,ben ito,"),
+    "exponent": TABLE.replace("1200", "1.2E+03"),
 }
 
 

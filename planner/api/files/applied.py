@@ -4,7 +4,8 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from planner import checker
+from planner.checker import review
+from planner.checker import schedule as entries_of
 from planner.documents.plan import PlanDocument
 from planner.documents.resolve import resolve
 from planner.documents.views import PlanView
@@ -39,8 +40,8 @@ def applied_files(document: PlanDocument, plan_hash: str, view: PlanView | None 
     """By relative name. The same plan always gives the same bytes. Pass `view` if it is at hand."""
     situation, event = document.situation, document.situation.event
     problem = resolve(situation)
-    plan = view or checker.review(situation, document.repair, problem=problem)
-    entries = checker.schedule(problem, document.repair)
+    plan = view or review(situation, document.repair, problem=problem)
+    entries = entries_of(problem, document.repair)
     schedule = flatten(situation, entries)
     seats = seatings(schedule, {entry.activity: len(entry.done) for entry in entries})
 

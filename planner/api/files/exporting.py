@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from planner import checker
+from planner.checker import schedule as entries_of
 from planner.documents.event import Event
 from planner.errors import Refused
 from planner.formats.listing import Listing, refusal, some
@@ -108,7 +108,7 @@ def export_schedule(
     source = _source_path(event, inputs.event_path)
     if source and source.exists() and target.exists() and target.samefile(source) and not force:
         raise Refused(f"{target} is the imported file. Choose another name, or pass --force to replace it")
-    schedule = flatten(situation, checker.schedule(inputs.problem))
+    schedule = flatten(situation, entries_of(inputs.problem))
     if not schedule.scheduled and format not in ("csv", "xlsx"):
         raise Refused("nothing has a time yet. Place the activities with `planner plan`, and apply that plan")
     origin = Origin(_reread(event, source, format, notes))

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import Field, ValidationError
 
-from planner import checker
+from planner.checker import flaws
 from planner.documents.event import Event
 from planner.documents.plan import Situation
 from planner.documents.resolve import resolve
@@ -146,7 +146,7 @@ def import_schedule(
     source = Source(format=draft.format, file=Path(place).as_posix(), **dict(reading))
     draft.data |= {"name": name or draft.data["name"] or path.stem, "source": source}
     event = _event(draft, path)
-    flaws = checker.flaws(resolve(Situation(event=event)))
+    clashes = flaws(resolve(Situation(event=event)))
     if target:
         _write(event, draft, target, force)
     room_count = sum(resource.kind == ROOM for resource in event.resources.values())
@@ -167,6 +167,6 @@ def import_schedule(
             Parked(activity=id, title=event.activities[id].title, reason=why)
             for id, why in draft.parked.items()
         ),
-        flaws=flaws,
+        flaws=clashes,
         event=event,
     )

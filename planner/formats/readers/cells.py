@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any
+from unicodedata import normalize
 
 from dateutil import parser
 from openpyxl.utils.datetime import from_excel
@@ -150,13 +151,18 @@ class Stamps:
             raise ValueError(message) from None
 
 
+def _number_text(cell: Any) -> str:
+    text = normalize("NFKC", tidy(cell))
+    return tidy(float(text)) if re.fullmatch(r"\d(\.\d+)?[eE]\+?\d\d?", text) else text
+
+
 def read_length(cell: Any, header: str) -> int | None:
     """A bare number counts minutes, unless the header names another unit."""
     if isinstance(cell, time):
         cell = timedelta(hours=cell.hour, minutes=cell.minute, seconds=cell.second)
     if isinstance(cell, timedelta):
         return round(cell.total_seconds() / 60)
-    text = tidy(cell).replace(",", ".")
+    text = _number_text(cell).replace(",", ".")
     if _UNKNOWN.search(text):
         return None
     if found := re.fullmatch(r"(\d{1,3})[:h]([0-5]\d)(:00)?", text):
@@ -170,7 +176,7 @@ def read_length(cell: Any, header: str) -> int | None:
 
 
 def read_count(cell: Any) -> int | None:
-    text = tidy(cell)
+    text = _number_text(cell)
     if _UNKNOWN.search(text):
         return None
     digits = re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else re.sub(r"[.,]0+$", "", text)

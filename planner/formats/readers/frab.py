@@ -85,7 +85,8 @@ def read_frab_xml(root: "_Element", path: Path) -> Listing:
     counts_days = _counts_days(durations) or root.find(f"generator[@name='{GENERATOR}']") is not None
     if counts_days and (long := [text for text in durations if text.count(":") == 2 and text[0] != "0"]):
         listing.assumed.append(f"A duration such as {long[0]} is read as days:hours:minutes.")
-    for node in root.iter("event"):
+    events: list[Any] = list(root.iter("event"))
+    for node in events:
         raw: dict[Any, Any] = {**{child.tag: child.text for child in node}, **dict(node.items())}
         room_name = next((tidy(each.get("name")) for each in node.iterancestors("room")), "")
         day = next((each.get("date", "") for each in node.iterancestors("day")), "")

@@ -79,7 +79,7 @@ def _occurrences(series: list[Any], until: str | None) -> list[Any]:
     calendar = Calendar()
     calendar.subcomponents += series
     last = date.fromisoformat(until) if until else date.max - timedelta(days=1)
-    found = recurring_ical_events.of(calendar).all()
+    found: Iterator[Any] = recurring_ical_events.of(calendar).all()
     within = takewhile(lambda entry: entry.start.timetuple()[:3] <= last.timetuple()[:3], found)
     occurrences = list(islice(within, MOST_OCCURRENCES + 1))
     if len(occurrences) > MOST_OCCURRENCES:

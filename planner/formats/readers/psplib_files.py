@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-import psplib
-from psplib.ProjectInstance import Mode
+import psplib  # type: ignore[import-untyped]
 
 from planner.formats.listing import Draft, refusal
 from planner.model.time import duration_text, parse_time
@@ -23,7 +22,7 @@ def read_psplib(path: Path) -> Draft:
         letter, amount = ("R", "units") if resource.renewable else ("N", "stock")
         resources[f"{letter}{sum(id[0] == letter for id in resources) + 1}"] = {amount: resource.capacity}
 
-    def way(mode: Mode, keep_empty: bool) -> dict[str, Any]:
+    def way(mode: Any, keep_empty: bool) -> dict[str, Any]:
         demands = {id: amount for id, amount in zip(resources, mode.demands, strict=True) if amount}
         taken = {
             key: {id: amount for id, amount in demands.items() if id[0] == letter}

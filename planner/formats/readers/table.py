@@ -1,13 +1,15 @@
 """A programme, its rooms and its roster, from CSV files and workbooks as people keep them."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
-from planner.formats.listing import Item, Listing, Mistakes, Person, refusal, some, tidy
+from planner.formats.listing import Item, Listing, Mistakes, Person, Room, refusal, some, tidy
 from planner.formats.readers.cells import Stamp, Stamps, read_count, read_length
 from planner.formats.readers.columns import PROGRAMME, ROOMS, ROSTER, Header, Names, find_header
 from planner.formats.readers.sheets import Sheet, is_workbook, read_sheets
@@ -45,6 +47,10 @@ class Row:
         return f'sheet "{self.sheet.name}": {error}' if self.sheet.name else str(error)
 
 
+def _folded(name: str) -> str:
+    return normalize("NFKC", name).casefold().rstrip(".,")
+
+
 def _rows(sheet: Sheet, header: Header, mistakes: Mistakes) -> Iterator[Row]:
     for name in header.doubled:
         mistakes.add(f'two columns are headed "{name}". Rename one', sheet.lines[header.row])
@@ -67,7 +73,7 @@ def _add_rooms(listing: Listing, sheet: Sheet, mistakes: Mistakes) -> bool:
     header = find_header(sheet.rows, ROOMS, {})
     if "room" not in header.columns or len(header.columns) < 2:
         return False
-    used = {item.room.casefold(): item.room for item in listing.items}
+    used = {_folded(item.room): item.room for item in listing.items}
     given: dict[str, int | None] = {}
     for row in _rows(sheet, header, mistakes):
         try:
@@ -78,9 +84,9 @@ def _add_rooms(listing: Listing, sheet: Sheet, mistakes: Mistakes) -> bool:
             mistakes.add(row.wrong(error), row.line)
             continue
         if name:
-            room = listing.rooms[used.get(name.casefold(), name)]
+            room = listing.rooms[used.get(_folded(name), name)]
             room.seats, room.features = seats, row.parts("features")
-    if spare := [name for name in given if name and name.casefold() not in used]:
+    if spare := [name for name in given if name and _folded(name) not in used]:
         listing.assumed.append(
             f"Rooms that hold nothing are free to use: {some(spare)}. Check their spelling."
         )
@@ -246,13 +252,22 @@ def _lacking(header: Header, reading: Reading) -> str | None:
     return None
 
 
+def _usual_spellings(names: Iterable[str], listing: Listing) -> dict[str, str]:
+    """A name typed two ways is still one room or person, who must not be booked twice."""
+    usual: dict[str, str] = {}
+    spellings = {name: usual.setdefault(_folded(name), name) for name, _ in Counter(names).most_common()}
+    listing.assumed += [f'"{name}" is read as "{same}".' for name, same in spellings.items() if name != same]
+    return spellings
+
+
 def _one_spelling(listing: Listing) -> None:
-    spellings: dict[str, str] = {}
+    rooms = _usual_spellings((item.room for item in listing.items), listing)
+    people = _usual_spellings((person.name for item in listing.items for person in item.people), listing)
     for item in listing.items:
-        first = spellings.setdefault(item.room.casefold(), item.room)
-        if first != item.room and listing.rooms.pop(item.room, None):
-            listing.assumed.append(f'"{item.room}" is read as the room "{first}".')
-        item.room = first
+        if rooms[item.room] != item.room:
+            listing.rooms.pop(item.room, Room())
+        item.room = rooms[item.room]
+        item.people = tuple(replace(person, name=people[person.name]) for person in item.people)
 
 
 def read_table(path: Path, reading: Reading) -> Listing:
