@@ -201,6 +201,6 @@ def _covered(event: Event) -> dict[str, dict[str, int]]:
     """For each promise, the scheduled activities that it is about, with their durations."""
     scheduled = {name: each.duration for name, each in event.activities.items() if not each.parked}
     return {
-        promise.id: {name: scheduled[name] for name in promise.activities if name in scheduled}
+        promise.id: {name: scheduled[name] for name in promise.jobs if name in scheduled}
         for promise in resolve(Situation(event=event)).promises
     }

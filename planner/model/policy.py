@@ -11,7 +11,7 @@ from planner.model.base import Frozen, Id, Positive
 from planner.model.money import ZERO, Money
 from planner.model.time import DAY, Duration
 
-_PUBLIC_KEY = re.compile(r"((?:sk-)?(?:ssh|ecdsa)-[\w@.-]+)\s+(AAAA[A-Za-z0-9+/]+=*)(?:\s[^\n]*)?", re.ASCII)
+_PUBLIC_KEY = re.compile(r"((?:sk-)?(?:ssh|ecdsa)-[\w@.-]+)\s+(AAAA[A-Za-z0-9+/]+=*)(?:[ \t].*)?", re.ASCII)
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 

@@ -2,11 +2,11 @@
 
 from datetime import datetime
 
-from planner import checker
 from planner.api.signing import POSTED, prover
 from planner.api.trust.approving import approve
 from planner.api.trust.case import Case, PlanName, examine, open_ledger, proposal_of, refusal, standing_of
 from planner.api.trust.chat import post_receipt
+from planner.checker import stage_of
 from planner.errors import PlannerError, Refused
 from planner.ledger import Entry, Ledger, artifacts, clock, pins
 from planner.ledger.folder import Location
@@ -87,7 +87,7 @@ def _carry_out(ledger: Ledger, proposal: Proposal) -> Entry:
         "search": proposal.search,
         "folder": folder,
         "files": {name: ledger.keep(content) for name, content in sorted(files.items())},
-        "stage": ledger.keep(canonical(checker.stage_of(document))),
+        "stage": ledger.keep(canonical(stage_of(document))),
     }
     return ledger.append(event.name, APPLIED, data, proposal.hash)
 

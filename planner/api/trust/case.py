@@ -7,10 +7,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from planner import checker
 from planner.api.exchange import read_document, write_document
 from planner.api.signing import signature_objection
 from planner.api.trust.staleness import Present, overtaken
+from planner.checker import recheck
 from planner.documents.event import Event
 from planner.documents.plan import PlanDocument
 from planner.documents.resolve import resolve
@@ -97,10 +97,10 @@ def judge(file: PlanFile) -> Case:
     document, edits = file.plan, file.plan.situation.edits
     pinned = file.pinned or document.situation.event
     try:
-        view = checker.recheck(document)
+        view = recheck(document)
     except (LookupError, ValueError) as error:
         raise refusal(file.hash, f"was altered: it names something that is not in it ({error})") from None
-    if view.hash != file.hash:
+    if view.hash != file.hash or dict(view.document) != dict(document):
         raise refusal(file.hash, "was altered: its content, judged again, has another hash")
     if (edits and (edits.pinned, edits.policy)) != (file.pinned and (digest(pinned), pins.policy_of(pinned))):
         raise refusal(file.hash, "was altered: its pinned commitments are not the ones that it names")
@@ -145,8 +145,8 @@ def state_of(verdict: Verdict, stale: bool, approvals: Standing) -> PlanState:
 
 
 def incident_of(document: PlanDocument) -> tuple[str, ...]:
-    problem = resolve(document.situation)
-    return tuple(fact_sentence(fact, problem) for fact in document.situation.scenario.incident)
+    say = resolve(document.situation).say
+    return tuple(fact_sentence(fact, say) for fact in document.situation.scenario.incident)
 
 
 def shown(case: Case, ledger: Ledger | None) -> Shown:

@@ -83,7 +83,7 @@ class _Patient:
     def solver(self) -> str:
         from importlib.metadata import version
 
-        from planner import checker
+        from planner.checker import review
         from planner.documents.plan import Situation
         from planner.documents.resolve import resolve
         from planner.documents.scenario import Incident
@@ -92,7 +92,7 @@ class _Patient:
         scenario = Incident.model_validate({"incident": [{"unavailable": "a"}]})
         situation = Situation(event=Event.model_validate(_PROBE), scenario=scenario)
         found = search(resolve(situation), Limits(seconds=10))
-        if found.repair is None or checker.review(situation, found.repair).verdict != "PASS":
+        if found.repair is None or review(situation, found.repair).verdict != "PASS":
             raise Refused(f"it did not repair a one-talk example ({found.status}); reinstall ortools")
         return f"OR-Tools {version('ortools')} repaired a small example, and the checker agrees"
 

@@ -132,7 +132,7 @@ def _moments(ledger: Ledger, entries: list[Entry]) -> Iterator[Moment]:
             if stated and stated != incidents.get(entry.event):
                 incidents[entry.event] = stated
                 title = f"{facts['origin']['title']}: " if facts["origin"]["title"] else ""
-                summary = title + " ".join(incident_of(proposal.document()))
+                summary = title + "; ".join(incident_of(proposal.document()))
                 yield moment.model_copy(update={"kind": "incident", "subject": "", "summary": summary})
             claim = f", search {facts['search']['status']}" if facts["search"] else ""
             summary = (

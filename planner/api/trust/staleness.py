@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from planner import checker
+from planner.checker import displaced
 from planner.documents.event import Event
 from planner.documents.plan import PlanDocument
 from planner.documents.resolve import resolve, under_way
@@ -96,10 +96,10 @@ def overtaken(document: PlanDocument, now: datetime) -> list[str]:
     if not document.changes or not under_way(situation, minute):
         return []
     problem, planned_at = resolve(situation), situation.scenario.now or 0
-    displaced, passed = checker.displaced(problem), []
+    hit, passed = displaced(problem), []
     for name, placement in sorted(document.changes.items()):
         # An activity that the incident left alone has presumably begun as published, and cannot be moved now.
-        published = set() if name in displaced else problem.jobs[name].base.starts
+        published = set() if name in hit else problem.jobs[name].base.starts
         if gone := [start for start in placement.starts | published if planned_at <= start < minute]:
             start, clock = (
                 f"{local(each, situation.event.timezone):%a %H:%M}" for each in (min(gone), minute)

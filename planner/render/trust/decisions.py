@@ -15,7 +15,7 @@ from planner.ledger.receipts import LOCAL_ONLY, RECEIPT
 from planner.ledger.statements import Ask, Signed, channels_of
 from planner.ledger.views import Applied, Decision, Posted, Publication, Shown, Written
 from planner.model.money import parse_money, plain, show_money
-from planner.render.terminal.parts import bullets, few, listing
+from planner.render.terminal.parts import bullets, listing
 from planner.render.terminal.plans import show_plan
 from planner.render.text import SHORT_HASH, line, next_step
 from planner.render.trust.chat import unsaid_edits
@@ -204,7 +204,7 @@ def show_applied(out: Console, result: Applied) -> None:
     out.print(line((LOCAL_ONLY, "bold green")))
     out.print(line(("In ", "dim"), nearby(result.directory)), soft_wrap=True)
     names = dict.fromkeys("".join(name.partition("/")[:2]) for name in (*result.receipt.files, RECEIPT))
-    bullets(out, [few(names, 12)])
+    bullets(out, [", ".join(names)])
     out.print()
     for text in result.receipt.lines:
         out.print(line(text), soft_wrap=True)

@@ -1,0 +1,96 @@
+"""A Mattermost on loopback: the endpoints in use, shaped as its API v4 document describes them."""
+
+import json
+import secrets
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+TOKEN = "t0ken" * 5 + "x"
+CHANNEL, BOT, ANA, OUTSIDER = (letter * 26 for letter in "cbao")
+
+
+class ChatServer(ThreadingHTTPServer):
+    daemon_threads = True
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.users = {
+            BOT: {"id": BOT, "username": "planner", "delete_at": 0, "is_bot": True},
+            ANA: {"id": ANA, "username": "ana.k", "delete_at": 0},
+            OUTSIDER: {"id": OUTSIDER, "username": "guest", "delete_at": 0},
+        }
+        self.me, self.posts, self.requests = BOT, {}, []
+        self.mishaps = []
+        """What happens to the next requests: a status with headers, "hang", or None for the usual."""
+        self.lose_reply_to_post = False
+        self.released = threading.Event()
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def stop(self):
+        self.released.set()
+        self.shutdown()
+        self.server_close()
+
+    def say(self, message, **fields):
+        now = int(time.time() * 1000) + 1
+        post = {"id": secrets.token_hex(13), "create_at": now, "update_at": now, "edit_at": 0, "delete_at": 0}
+        post |= {"user_id": ANA, "channel_id": CHANNEL, "root_id": "", "type": "", "props": {}}
+        self.posts[post["id"]] = {**post, "message": message, **fields}
+        return post["id"]
+
+    def from_bot(self):
+        return [post["message"] for post in self.posts.values() if post["user_id"] == BOT]
+
+    def answer(self, method, path, query, body):
+        match method, *path:
+            case "GET", "users", user if self.users.get(self.me if user == "me" else user):
+                return 200, self.users[self.me if user == "me" else user]
+            case "GET", "posts", post if post in self.posts and not self.posts[post]["delete_at"]:
+                return 200, self.posts[post]
+            case "GET", "channels", channel if channel == CHANNEL:
+                return 200, {"id": CHANNEL, "name": "ops"}
+            case "GET", "channels", channel, "posts":
+                size, page = min(int(query["per_page"][0]), 200), int(query["page"][0])
+                ids = [key for key, post in reversed(self.posts.items()) if post["channel_id"] == channel]
+                order = ids[page * size :][:size]
+                return 200, {"order": order, "posts": {key: self.posts[key] for key in order}}
+            case "POST", "posts" if len(body["message"]) > 4000:
+                return 400, {"id": "model.post.is_valid.msg.app_error", "status_code": 400}
+            case "POST", "posts":
+                return 201, self.posts[self.say(**body, user_id=self.me)]
+        return 404, {"id": "app.missing.app_error", "message": "Not found", "status_code": 404}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        server, url = self.server, urlsplit(self.path)
+        body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
+        server.requests.append((self.command, url.path))
+        mishap = server.mishaps.pop(0) if server.mishaps else None
+        if mishap == "hang":
+            server.released.wait(5)
+        elif mishap:
+            self.reply(mishap[0], "limit exceeded", mishap[1])
+        elif self.headers["Authorization"] != f"Bearer {TOKEN}":
+            self.reply(401, {"id": "api.context.session_expired.app_error", "status_code": 401})
+        else:
+            path = url.path.removeprefix("/api/v4/").split("/")
+            answer = server.answer(self.command, path, parse_qs(url.query), body)
+            if not (self.command == "POST" and server.lose_reply_to_post):
+                self.reply(*answer)
+
+    do_POST = do_GET
+
+    def reply(self, status, data, headers=()):
+        content = (data if isinstance(data, str) else json.dumps(data)).encode()
+        self.send_response(status)
+        for name, value in {"Content-Length": len(content), **dict(headers)}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(content)
+
+    def log_message(self, *_):
+        pass
