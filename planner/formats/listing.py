@@ -118,6 +118,11 @@ def refusal(file: object, message: str, line: int | None = None) -> BadInput:
     return BadInput(Mistake(message, str(file), line))
 
 
+def check_count(entries: int, file: object) -> None:
+    if entries > MOST_ENTRIES:
+        raise refusal(file, f"it has more than {MOST_ENTRIES:,} entries. Import a part of it")
+
+
 def _zone(listing: Listing, given: str | None, file: object) -> str:
     ask = "Pass --timezone with the venue's zone, such as --timezone Europe/Brussels"
     try:
@@ -185,8 +190,7 @@ def settle(listing: Listing, timezone: str | None, file: object) -> Listing:
     """Fix the zone, every entry's instant and length, and distinct keys."""
     if not listing.items:
         raise refusal(file, "it lists no activities. Check that it is the schedule itself")
-    if len(listing.items) > MOST_ENTRIES:
-        raise refusal(file, f"it has more than {MOST_ENTRIES:,} entries. Import a part of it")
+    check_count(len(listing.items), file)
     listing.timezone, mistakes = _zone(listing, timezone, file), Mistakes(file)
     with reading_in(listing.timezone, None):
         for item in listing.items:

@@ -11,7 +11,8 @@ from planner.model.time import duration_text, local
 from planner.model.windows import Period, Span, merged
 
 _NOT_A_ROOM = re.compile(
-    r"elsewhere|everywhere|anywhere|outside|online|off-?site|other|various( \w+)?|all( rooms)?|tb[acd]|n/?a",
+    r"elsewhere|everywhere|anywhere|outside|online|off-?site|other|various( \w+)?|all( rooms)?|tb[acd]|n/?a"
+    r"|remote|virtual|zoom|microsoft teams.*|https?://.*",
     re.IGNORECASE,
 )
 _COMMENTS: dict[str | tuple[str, str], str] = {

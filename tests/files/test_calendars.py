@@ -52,6 +52,8 @@ def test_an_endless_series_asks_for_its_last_day():
     with pytest.raises(BadInput, match=r"s\.ics:4: .*--until"):
         imported("s.ics", endless)
     assert len(imported("s.ics", endless, until="2024-04-02").event.activities) == 4
+    with pytest.raises(BadInput, match="more than 2,000 times"):
+        imported("s.ics", calendar(SERIES.replace("DAILY;COUNT=4", "HOURLY;UNTIL=20900101T000000Z")))
     with pytest.raises(BadInput, match="by the minute"):
         imported("s.ics", calendar(SERIES.replace("DAILY;COUNT=4", "SECONDLY;COUNT=999999999")))
 

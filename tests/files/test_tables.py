@@ -164,6 +164,18 @@ def test_rooms_and_a_roster_can_be_files_of_their_own():
         read(TABLE, roster="roster.csv")
 
 
+def test_a_hidden_sheet_is_left_out_and_a_formula_without_its_result_is_named():
+    header = ["Title", "Start", "Duration"]
+    sheets = {"New": [header, ["A", "2024-06-15 10:00", 30]], "Old": [header, ["B", "=New!B2", 30]]}
+    with pytest.raises(BadInput, match=r's.xlsx:2: sheet "Old": a formula was saved without its result'):
+        read(workbook(**sheets), "s.xlsx")
+    book = openpyxl.load_workbook("s.xlsx")
+    book["Old"].sheet_state = "hidden"
+    book.save("s.xlsx")
+    result = imported("t.xlsx", Path("s.xlsx").read_bytes(), timezone=ZONE)
+    assert (result.activities, result.read[0]) == (1, 'Sheet "Old": not read; it is hidden.')
+
+
 def test_a_workbook_that_unpacks_too_large_is_refused():
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -8,7 +8,6 @@ from typing import Any
 from unicodedata import normalize
 
 from dateutil import parser
-from openpyxl.utils.datetime import from_excel
 
 from planner.formats.listing import tidy
 from planner.model.source import DateOrder
@@ -28,6 +27,7 @@ _UNKNOWN = re.compile(
 _WEEKDAY = re.compile(r"\b(mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b", re.IGNORECASE)
 _FILLER = re.compile(r"\b(at|to|from|uhr|t|hrs?)\b|[-\u2013\u2014,.@()]", re.IGNORECASE)
 _ZONED = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:[\d.]+)? ?(Z|UTC|GMT|[+-]\d\d:?\d\d)")
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _GROUPED = re.compile(r"\d{1,3}([,. '\u2019]\d{3})+")
 
 
@@ -131,7 +131,7 @@ class Stamps:
     def read(self, cell: Any) -> Stamp:
         """Raises LookupError if the whole file needs an option, and ValueError if this cell is wrong."""
         if isinstance(cell, int | float) and (0 <= cell < 1 or 20_000 < cell < 110_000):
-            cell = from_excel(cell)
+            cell = _SPREADSHEET_EPOCH + timedelta(days=cell)
         if isinstance(cell, timedelta):
             return Stamp(None, (round(cell.total_seconds() / 60),))
         if isinstance(cell, time):

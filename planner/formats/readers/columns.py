@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from planner.formats.listing import tidy
@@ -66,13 +67,14 @@ class Header:
         return tidy(self.cells[self.columns[field]])
 
 
-def _letters(header: object) -> str:
+@lru_cache(maxsize=4096)
+def _letters(header: str) -> str:
     return re.sub(r"[\W_]+", "", tidy(header).casefold())
 
 
 def _match(index: int, rows: Sequence[Sequence[Any]], names: Names, chosen: Mapping[str, str]) -> Header:
     cells = rows[index]
-    exact = [_letters(cell) for cell in cells]
+    exact = [_letters(tidy(cell)[:200]) for cell in cells]
     bare = [_letters(re.sub(r"[(\[][^()\[\]]*[)\]]", "", tidy(cell)[:200])) for cell in cells]
     columns: dict[str, int] = {}
     doubled = []

@@ -3,14 +3,15 @@
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
 from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
+from dateutil.rrule import rrulestr
 from icalendar import Calendar
 
-from planner.formats.listing import MOST_ENTRIES, Item, Listing, Mistakes, Person, refusal, tidy
+from planner.formats.listing import Item, Listing, Mistakes, Person, check_count, refusal, tidy
 from planner.formats.readers.parsing import read_text
 from planner.formats.writers.ics import ID_PROPERTY
 from planner.model.source import CalendarIdentity, Reading
@@ -66,30 +67,36 @@ def _as_occurrence(item: Item) -> Item:
     return item
 
 
+def _check_rule(rule: Any, start: date, until: str | None) -> None:
+    """Counting bare dates is quick, where unrolling whole entries is not."""
+    if {"SECONDLY", "MINUTELY"} & set(rule.get("FREQ", [])):
+        raise ValueError("it repeats by the minute or second, which is not read. Remove its RRULE")
+    if not (until or "COUNT" in rule or "UNTIL" in rule):
+        raise ValueError("it repeats for ever. Pass --until with the last day, such as --until 2026-12-31")
+    dates = rrulestr(rule.to_ical().decode(), dtstart=datetime(*start.timetuple()[:5]), ignoretz=True)
+    within = takewhile(lambda moment: _by(moment, until), dates)
+    if next(islice(within, MOST_OCCURRENCES, None), None):
+        raise ValueError(f"it repeats more than {MOST_OCCURRENCES:,} times. Pass an earlier --until")
+
+
+def _by(moment: date, until: str | None) -> bool:
+    return until is None or moment.isoformat()[:10] <= until
+
+
 def _occurrences(series: list[Any], until: str | None) -> list[Any]:
     import recurring_ical_events
 
-    for rule in (rule for entry in series for rule in _all(entry, "RRULE")):
-        if {"SECONDLY", "MINUTELY"} & set(rule.get("FREQ", [])) or len(rule.get("BYSECOND", [])) > 1:
-            raise ValueError("it repeats by the minute or second, which is not read. Remove its RRULE")
-        if not (until or "COUNT" in rule or "UNTIL" in rule):
-            raise ValueError(
-                "it repeats for ever. Pass --until with the last day, such as --until 2026-12-31"
-            )
+    for entry in series:
+        for rule in _all(entry, "RRULE"):
+            _check_rule(rule, entry.start, until)
     calendar = Calendar()
     calendar.subcomponents += series
-    last = date.fromisoformat(until) if until else date.max - timedelta(days=1)
     found: Iterator[Any] = recurring_ical_events.of(calendar).all()
-    within = takewhile(lambda entry: entry.start.timetuple()[:3] <= last.timetuple()[:3], found)
-    occurrences = list(islice(within, MOST_OCCURRENCES + 1))
-    if len(occurrences) > MOST_OCCURRENCES:
-        raise ValueError(f"it repeats more than {MOST_OCCURRENCES:,} times. Pass an earlier --until")
-    return occurrences
+    return list(takewhile(lambda entry: _by(entry.start, until), found))
 
 
 def _parse(text: str, path: Path) -> Any:
-    if text.count("BEGIN:") > 2 * MOST_ENTRIES or text.count("BEGIN:VEVENT") > MOST_ENTRIES:
-        raise refusal(path, f"it has more than {MOST_ENTRIES:,} entries. Import a part of it")
+    check_count(max(text.count("BEGIN:VEVENT"), text.count("BEGIN:") // 4), path)
     depth = 0
     for number, line in enumerate(text.upper().split("\n"), 1):
         depth += line.startswith("BEGIN:") - line.startswith("END:")
@@ -143,8 +150,7 @@ def read_calendar(path: Path, reading: Reading) -> Listing:
         for item in items:
             item.line = line
         listing.items += items
-        if len(listing.items) > MOST_ENTRIES:
-            break
+        check_count(len(listing.items), path)
     mistakes.check()
     if others := len(calendar.walk("VTODO")) + len(calendar.walk("VJOURNAL")):
         listing.read.append(

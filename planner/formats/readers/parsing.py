@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from planner.formats.listing import refusal
+from planner.formats.listing import check_count, refusal
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -36,8 +36,10 @@ def read_xml(path: Path) -> "_Element":
     from lxml import etree
 
     check_size(path)
+    content = path.read_bytes().lstrip()
+    check_count(sum(map(content.count, (b"<event ", b"<event>", b"<Task>"))), path)
     try:
-        root = etree.fromstring(path.read_bytes().lstrip(), etree.XMLParser(resolve_entities=False))
+        root = etree.fromstring(content, etree.XMLParser(resolve_entities=False))
     except etree.XMLSyntaxError as error:
         cause = "nested too deeply" if "depth" in error.msg else f"not well-formed XML: {error.msg}"
         raise refusal(path, f"it is {cause}. Export it again", error.lineno) from None
@@ -48,6 +50,7 @@ def read_xml(path: Path) -> "_Element":
 
 def read_json(path: Path) -> Any:
     text = read_text(path)
+    check_count(max(text.count('"duration"'), text.count('"startsAt"')), path)
     try:
         data = json.loads(text)
         if re.search(r"\\ud[89a-f]", text, re.IGNORECASE):
@@ -63,6 +66,7 @@ def read_json(path: Path) -> Any:
 
 def objects(value: Any, where: str, path: Path) -> list[dict[str, Any]]:
     """A JSON list of objects, which may be missing."""
+    check_count(len(value) if isinstance(value, list) else 0, path)
     if value and not (isinstance(value, list) and all(isinstance(each, dict) for each in value)):
         raise refusal(path, f'"{where}" must be a list of objects. Export the file again')
     return value or []

@@ -18,6 +18,7 @@ from planner.formats.readers.parsing import MOST_BYTES, check_size, read_text
 MOST_COLUMNS = 500
 _TOO_LONG = f"it has more than {MOST_ENTRIES:,} rows or {MOST_COLUMNS} columns. Import a part of it"
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_UNCOMPUTED = re.compile(rb'<c r="([A-Z]+\d+)"(?: s="\d+")?><f[ >][^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 Rows = list[list[Any]]
 
 
@@ -29,6 +30,9 @@ class Sheet:
     lines: list[int]
     """Where each row starts in the file."""
     separator: str = ","
+    hidden: bool = False
+    uncomputed: tuple[tuple[int, int], ...] = ()
+    """Row and column, from 1, of each formula that was saved without its result."""
 
 
 def is_workbook(path: Path) -> bool:
@@ -61,6 +65,9 @@ def _csv_sheet(path: Path, score: Callable[[Rows], int]) -> Sheet:
             sheet.lines.append(line)
             line = reader.line_num + 1
     except csv.Error as error:
+        if "field limit" in str(error):
+            message = f"a cell holds over {csv.field_size_limit():,} characters. Check for a quote left open"
+            raise refusal(path, message, line) from None
         raise refusal(
             path, f'a cell that opens with " is not closed properly ({error}). Close it', line
         ) from None
@@ -81,15 +88,17 @@ def _fill_merged(rows: Rows, xml: bytes) -> None:
 
 def _workbook_sheets(path: Path) -> Iterator[Sheet]:
     import openpyxl
+    from openpyxl.utils.cell import coordinate_to_tuple
 
     with zipfile.ZipFile(path) as archive, path.open("rb") as file:
         if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
             raise refusal(path, f"it unpacks to more than {MOST_BYTES // 10**6} MB. Import a part of it")
+        pages = [name for name in archive.namelist() if "worksheets/" in name]
+        if sum(archive.read(name).count(b"<row") for name in pages) > MOST_ENTRIES:
+            raise refusal(path, _TOO_LONG)
         for page in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
             view: Any = page
             xml = archive.read(view._worksheet_path)
-            if xml.count(b"<row") > MOST_ENTRIES:
-                raise refusal(path, _TOO_LONG)
             view.reset_dimensions()  # some writers state a wrong size
             rows: Rows = []
             for number, cells in enumerate(view.iter_rows(values_only=True), 1):
@@ -102,7 +111,11 @@ def _workbook_sheets(path: Path) -> Iterator[Sheet]:
                     rows.append(list(cells[:width]))
             _fill_merged(rows, xml)
             if rows:
-                yield Sheet(page.title, rows, list(range(1, len(rows) + 1)))
+                uncomputed = tuple(coordinate_to_tuple(cell.decode()) for cell in _UNCOMPUTED.findall(xml))
+                lines = list(range(1, len(rows) + 1))
+                yield Sheet(
+                    page.title, rows, lines, hidden=page.sheet_state != "visible", uncomputed=uncomputed
+                )
 
 
 def read_sheets(path: Path, score: Callable[[Rows], int]) -> list[Sheet]:

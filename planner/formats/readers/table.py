@@ -54,6 +54,11 @@ def _folded(name: str) -> str:
 def _rows(sheet: Sheet, header: Header, mistakes: Mistakes) -> Iterator[Row]:
     for name in header.doubled:
         mistakes.add(f'two columns are headed "{name}". Rename one', sheet.lines[header.row])
+    for line, column in sheet.uncomputed:
+        if line > header.row and column - 1 in header.columns.values():
+            message = "a formula was saved without its result. Open the workbook in a spreadsheet and save it"
+            mistakes.add(f'sheet "{sheet.name}": {message}', line)
+            mistakes.check()
     for index in range(header.row + 1, len(sheet.rows)):
         cells, row = sheet.rows[index], Row(sheet, header, index)
         if not sheet.name and any(map(tidy, cells[len(header.cells) :])):
@@ -275,7 +280,8 @@ def read_table(path: Path, reading: Reading) -> Listing:
         raise refusal(path, f'--column knows no field "{unknown[0]}". The fields are {", ".join(PROGRAMME)}')
     sheets, mistakes = _sheets(path, PROGRAMME, reading.columns), Mistakes(path)
     listing = Listing("xlsx" if is_workbook(path) else "csv", document=sheets)
-    headed = [(sheet, find_header(sheet.rows, PROGRAMME, reading.columns)) for sheet in sheets]
+    listing.read += [f'Sheet "{sheet.name}": not read; it is hidden.' for sheet in sheets if sheet.hidden]
+    headed = [(x, find_header(x.rows, PROGRAMME, reading.columns)) for x in sheets if not x.hidden]
     tables = [(sheet, header) for sheet, header in headed if not _lacking(header, reading)]
     if not tables:
         sheet, header = max(headed, key=lambda pair: len(pair[1].columns), default=(None, None))

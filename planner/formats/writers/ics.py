@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from string import punctuation
 from urllib.parse import quote
 
@@ -14,16 +15,21 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
 _ESCAPES = str.maketrans({"\\": "\\\\", ";": "\\;", ",": "\\,", "\n": "\\n"})
 
 
+@lru_cache(maxsize=4096)
 def _text(text: str) -> str:
     return _CONTROLS.sub("", text).translate(_ESCAPES)
 
 
+@lru_cache(maxsize=4096)
 def _instant(minute: int) -> str:
     return time.strftime("%Y%m%dT%H%M%SZ", time.gmtime(minute * 60))
 
 
 def _folded(line: str) -> bytes:
-    data, pieces, start = line.encode(), [], 0
+    data, start = line.encode(), 0
+    if len(data) <= _LINE_BYTES:
+        return data + b"\r\n"
+    pieces = []
     while len(data) - start > _LINE_BYTES:
         cut = start + _LINE_BYTES
         while data[cut] & 0xC0 == 0x80:  # inside a character
