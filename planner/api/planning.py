@@ -70,9 +70,8 @@ def validate(source: Source, *, state: Location | None = None) -> Validation:
     """Raise BadInput with every mistake, or say what the published plan already breaks."""
     inputs = load(source, state=state)
     event, scenario = inputs.event, inputs.scenario
-    published = Situation(event=event)
-    problem = resolve(published)
-    as_it_is = checker.review(published, Repair(), problem=problem)
+    problem = resolve(Situation(event=event))
+    as_it_is = checker.check(problem, Repair())
     found = (*as_it_is.violations, *as_it_is.exceptions, *as_it_is.missed)
     broken = tuple(
         each for each in found if each.subjects[:1] and _is_promise(each.rule, each.subjects[0], event)

@@ -1,5 +1,6 @@
 """The command line. It finds each area's commands, and turns every way of ending into a message and a code."""
 
+import gc
 import importlib
 import io
 import os
@@ -94,7 +95,7 @@ class Planner(click.Group):
             with formatter.section(heading):
                 formatter.write_dl([(n.ljust(width), shown[n][1].get_short_help_str(room)) for n in names])
 
-    def main(self, args: Sequence[str] | None = None, *more: Any, **extra: Any) -> NoReturn:  # type: ignore[override]
+    def main(self, args: Sequence[str] | None = None, *more: Any, **extra: Any) -> NoReturn:
         words = list(sys.argv[1:] if args is None else args) or ["--help"]
         options = words[: words.index("--")] if "--" in words else words
         try:
@@ -122,6 +123,7 @@ def cli() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Reading a large file makes many objects and next to no garbage.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

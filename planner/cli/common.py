@@ -39,7 +39,7 @@ def command(name: Body | str | None = None, /, **settings: Any) -> Any:
             with hints_keep(state if typed else None):
                 body(state=state, **given)
 
-        made = click.command(name, **settings)(run)
+        made: click.Command = click.command(name, **settings)(run)
         made.params += [
             click.Option(
                 ["--json", "as_json"], is_flag=True, help="Print one JSON document and nothing else."

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
@@ -65,7 +65,7 @@ class _Anchored:
 
 class _Builder:
     def __init__(self, text: str, file: str) -> None:
-        self.next = _Parser(text).get_event
+        self.next: Callable[[], Any] = _Parser(text).get_event
         self.document = Document(file)
         self.anchors: dict[str, _Anchored] = {}
         self.copied = 0
@@ -105,6 +105,9 @@ class _Builder:
         self.deepest = max(deepest, self.deepest)
         return value
 
+    def passed(self, event: Any) -> None:
+        self.end = event.end_mark.index
+
     def reach(self, depth: int, event: Any) -> None:
         if depth > DEEPEST:
             self.stop(f"this is nested more than {DEEPEST} levels deep. Check the brackets", event)
@@ -122,7 +125,7 @@ class _Builder:
 
     def content(self, event: Any, depth: int) -> Any:
         if type(event) is yaml.ScalarEvent:
-            self.end = event.end_mark.index
+            self.passed(event)
             return None if event.value in _NOTHING and not event.style and not event.tag else event.value
         self.reach(depth + 1, event)
         lines: dict[Any, int] = {}
@@ -141,7 +144,7 @@ class _Builder:
             if item is not None:
                 lines[len(items)] = event.start_mark.line + 1
                 items.append(item)
-        self.end = event.end_mark.index
+        self.passed(event)
         return items
 
     def key(self, event: Any, depth: int) -> Any:
@@ -175,7 +178,7 @@ class _Builder:
                 self.note(f'"{key}" is already on line {lines[key]}. Remove or rename one', event)
             else:
                 entries[key], lines[key] = value, event.start_mark.line + 1
-        self.end = event.end_mark.index
+        self.passed(event)
         for source in merged:
             for key in (key for key in source if key not in entries):
                 entries[key], lines[key] = source[key], self.document.lines[id(source)][key]
@@ -185,7 +188,9 @@ class _Builder:
 def _advice(error: yaml.MarkedYAMLError, row: str) -> str:
     indent = row[: len(row) - len(row.lstrip())]
     if indent.strip(" "):
-        return f"Indent with plain spaces, not {'tabs' if chr(9) in indent else 'no-break or wide ones'}"
+        return f"Indent with plain spaces, not {'tabs' if chr(9) in indent else 'wide ones'}"
+    if row.startswith("```"):
+        return "Remove the ``` lines around the text"
     if "quoted scalar" in str(error.context):
         return "Close the quote. For text with a backslash, use single quotes"
     if "flow" in str(error.context):
@@ -213,6 +218,7 @@ def parse_yaml(text: str, file: str) -> Document:
     if found := yaml.reader.Reader.NON_PRINTABLE.search(text):
         message = f"this line holds the control character U+{ord(found[0]):04X}. Remove it, and save as UTF-8"
         raise BadInput(Mistake(message, file, text.count("\n", 0, found.start()) + 1))
+    text = text.replace("\xa0", " ")  # Text pasted from chat or a web page has no-break spaces for spaces.
     builder = _Builder(text, file)
     try:
         return builder.build()

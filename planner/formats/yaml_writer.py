@@ -101,5 +101,5 @@ def event_yaml(event: Event, *, header: str = "", comments: Comments | None = No
 
 def scenario_yaml(scenario: Scenario, event: Event, *, header: str = "") -> str:
     data = file_data(scenario, event.timezone, event.date)
-    first = {key: data[key] for key in ("name", "commitments") if key in data}
+    first: dict[str, Any] = {key: data[key] for key in ("name", "commitments") if key in data}
     return dump({**first, **data}, header=header)

@@ -12,7 +12,9 @@ def cycles(depends_on: Mapping[str, Iterable[str]]) -> list[list[str]]:
         # Loading networkx takes longer than most commands do, so a sound file never pays for it.
         import networkx as nx
 
-        graph: nx.DiGraph[str] = nx.DiGraph({node: list(others) for node, others in depends_on.items()})
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_nodes_from(depends_on)
+        graph.add_edges_from((node, other) for node, others in depends_on.items() for other in others)
         position = {node: index for index, node in enumerate(graph)}
         circles = []
         for tangle in nx.strongly_connected_components(graph):

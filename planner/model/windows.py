@@ -45,7 +45,8 @@ def _weekdays(text: str) -> tuple[int, ...]:
 def _from_text(text: str) -> Period:
     tidy = " ".join(text.lower().split())
     if re.fullmatch(r"\d{4}-\d\d-\d\d", tidy):
-        return Period(*map(parse_time, day_span(tidy)))
+        opens, closes = map(parse_time, day_span(tidy))
+        return Period(opens, closes)
     found = _RANGE.fullmatch(tidy) if len(tidy) < 200 else None
     start, end = (parse_clock(found[2]), parse_clock(found[3])) if found else (None, None)
     if not found or start is None or end is None or start == DAY:

@@ -5,13 +5,14 @@ import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from planner.model.wording import counted as counted
 
 if TYPE_CHECKING:
-    from rich.console import Console, RenderableType
+    from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
     from rich.table import Table
     from rich.text import Text
 
@@ -56,6 +57,21 @@ def table(*headers: str, right: tuple[str, ...] = ()) -> "Table":
     return made
 
 
+@dataclass(frozen=True)
+class Trimmed:
+    """A table without the spaces that pad its rows, which would otherwise be pasted along with it."""
+
+    body: "RenderableType"
+
+    def __rich_console__(self, out: "Console", options: "ConsoleOptions") -> "RenderResult":
+        from rich.text import Text
+
+        for segments in out.render_lines(self.body, options, pad=False):
+            row = Text.assemble(*((each.text, each.style or "") for each in segments))
+            row.rstrip()
+            yield row
+
+
 def hanging(label: "Text | str", body: "RenderableType", indent: int = 0) -> "RenderableType":
     """A label, then a body that wraps under itself."""
     from rich.padding import Padding
@@ -65,7 +81,7 @@ def hanging(label: "Text | str", body: "RenderableType", indent: int = 0) -> "Re
     grid.add_column(no_wrap=True)
     grid.add_column(overflow="fold")
     grid.add_row(*(line(cell) if isinstance(cell, str) else cell for cell in (label, body)))
-    return Padding(grid, (0, 0, 0, indent), expand=False)
+    return Trimmed(Padding(grid, (0, 0, 0, indent), expand=False))
 
 
 @contextmanager

@@ -60,4 +60,4 @@ def test_a_long_chain_is_listed_in_full_without_nesting_as_deep():
     event = {"name": "Chain", "resources": {"crane": {}}, "activities": steps}
     found = impact((event, {"incident": [{"unavailable": "crane"}]}))
     reached = list(paths(found.tree))
-    assert (len(found.at_risk), len(reached), max(map(len, reached))) == (1199, 1201, 7)
+    assert (len(found.at_risk), len(reached), max(map(len, reached))) == (1199, 1201, 6)

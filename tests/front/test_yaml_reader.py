@@ -28,7 +28,9 @@ AWKWARD = [
     "a,b",
     "...",
 ]
-TEXT = st.sampled_from(AWKWARD) | st.text("ab:-?,#'\" \\\n\t{[é\u202e\x1b\x85\ufeff\U0001f600", max_size=6)
+TEXT = st.sampled_from(AWKWARD) | st.text(
+    "ab:-?,#'\" \\\n\t{[é\u202e\x1b\x85\xa0\ufeff\U0001f600", max_size=6
+)
 DATA = st.recursive(
     TEXT, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TEXT, inner, max_size=3)
 )
@@ -124,6 +126,10 @@ def test_a_repeated_key_names_both_lines_however_its_accent_is_encoded():
 def test_unreadable_text_names_its_line_and_cause(text, said):
     with pytest.raises(BadInput, match=said):
         parse_yaml(text, "f")
+
+
+def test_no_break_spaces_from_a_paste_are_spaces():
+    assert parse_yaml("a:\n\xa0\xa0b:\xa0c\xa0d", "f").data == {"a": {"b": "c d"}}
 
 
 def test_an_oversized_file_is_refused_unread():

@@ -11,7 +11,7 @@ from rich.text import Text
 from planner.documents.views import ChangeView, PartView
 from planner.model.time import duration_text
 from planner.render.terminal.parts import day_name, glyphs
-from planner.render.text import line
+from planner.render.text import Trimmed, line
 
 _NAME_SHARE = 0.44
 _SHORT_ID = 10
@@ -136,4 +136,4 @@ def show_changes(out: Console, changes: Sequence[ChangeView]) -> None:
                 line((str(index + 1), "dim")), start, names[index], "" if change.cancelled else arrow, rows
             )
         out.print(_heading(group))
-        out.print(grid)
+        out.print(Trimmed(grid))

@@ -64,9 +64,8 @@ def show_impact(out: Console, result: Impact) -> None:
     else:
         displaced = f"{counted(len(result.displaced), 'activity', 'activities')} displaced"
         more = f", {len(result.at_risk):,} more at risk" if result.at_risk else ""
-        out.print(
-            line((displaced, "bold"), f"{more}. {counted(len(result.commitments), 'promise')} at risk.")
-        )
+        promises = counted(len(result.commitments), "promise") if result.commitments else "No promise"
+        out.print(line((displaced, "bold"), f"{more}. {promises} at risk."))
         if result.stakeholders:
             out.print(line(f"Promised to: {names(result.stakeholders, 12)}."))
     show_next(out, result.next)

@@ -1,11 +1,15 @@
 """Plans at the terminal: the verdict first, then what changes, what it costs, and what to do next."""
 
+from collections import Counter
+from collections.abc import Iterator
+
 from rich.console import Console
 from rich.text import Text
 
 from planner.documents.results import Plans
-from planner.documents.views import PlanView, SearchView
+from planner.documents.views import ChangeView, PlanView, SearchView
 from planner.model.money import show_money
+from planner.model.wording import names
 from planner.render.terminal.changes import in_reading_order, outcome, show_changes
 from planner.render.terminal.parts import MOST_LISTED, bullets, glyphs, listing, show_next, show_question
 from planner.render.terminal.timeline import show_timeline
@@ -16,7 +20,6 @@ _BRIEF_CHANGES = 6
 _REMEDIES = {
     "cancel": "cancelled",
     "move": "at a new time",
-    "swap": "with another room or resource",
     "split": "split",
     "shorten": "shortened",
     "without": "going without someone",
@@ -30,29 +33,40 @@ def headline(plan: PlanView) -> Text:
     return line((plan.name, "bold"), "  ", (plan.verdict, VERDICT_STYLES[plan.verdict]), title)
 
 
+def _kinds(change: ChangeView) -> Iterator[str]:
+    for remedy in change.remedies:
+        if remedy == "swap":
+            same = {part.room for part in change.before} <= {part.room for part in change.parts}
+            yield "with a substitute" if same else "in another room"
+        elif remedy in _REMEDIES:
+            yield _REMEDIES[remedy]
+
+
 def change_summary(plan: PlanView) -> str:
     if not plan.changes:
         return "Nothing needs to change." if plan.verdict != "FAIL" else "It changes nothing."
-    counts = {
-        words: sum(key in change.remedies for change in plan.changes) for key, words in _REMEDIES.items()
-    }
-    kinds = ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
+    counts = Counter(kind for change in in_reading_order(plan.changes) for kind in _kinds(change))
+    kinds = ", ".join(f"{count:,} {words}" for words, count in counts.items())
     return f"{counted(len(plan.changes), 'change')}{': ' if kinds else ''}{kinds}."
 
 
-def money_summary(plan: PlanView) -> str:
-    rented = ", ".join(f"{units} {name}" for name, units in plan.rent.items() if units)
+def _spending(plan: PlanView) -> list[str]:
+    rented = names(f"{units} {name}" for name, units in plan.rent.items() if units)
     if not plan.extra_cost:
-        return f"Rents {rented}, at no cost." if rented else "No new spending."
-    extra, total, over = (
-        show_money(x, plan.currency) for x in (plan.extra_cost, plan.total_cost, plan.over_budget)
-    )
-    spending = f"Rents {rented}. Spends {extra}" if rented else f"Spends {extra}"
+        return [f"Rents {rented}, at no cost." if rented else "No new spending."]
+    amounts = (plan.extra_cost, plan.total_cost, plan.total_overrun)
+    extra, total, over = (show_money(amount, plan.currency) for amount in amounts)
+    standing = f"{over} over budget" if plan.over_budget else "within the budget"
     if plan.document.situation.policy.budget.limit is None:
-        return f"{spending}, making {total} in all. The budget sets no limit."
-    return (
-        f"{spending}, making {total} in all: {f'{over} over' if plan.over_budget else 'within the'} budget."
-    )
+        standing = "and the budget sets no limit"
+    return [
+        f"Rents {rented}. " * bool(rented) + f"Spends {extra}.",
+        f"That makes {total} in all, {standing}.",
+    ]
+
+
+def money_summary(plan: PlanView) -> str:
+    return " ".join(_spending(plan))
 
 
 def search_summary(search: SearchView, points: int) -> str:
@@ -83,7 +97,7 @@ def show_plan(
     listing(out, "Misses these soft commitments", "bold", [each.message for each in plan.missed], MOST_LISTED)
     listing(out, "Assumes, unconfirmed", "bold", plan.assumptions)
     out.print()
-    out.print(line(money_summary(plan)))
+    out.print(*map(line, _spending(plan)), sep="\n")
     out.print(line(("Plan ", "dim"), plan.hash), soft_wrap=True)
 
 
@@ -98,7 +112,9 @@ def show_brief(out: Console, plan: PlanView) -> None:
         out.print(hanging(" ", line(f"{change.title or change.activity} ") + becomes, 0))
     if len(plan.changes) > _BRIEF_CHANGES or not plan.changes:
         out.print(hanging(" ", change_summary(plan)))
-    out.print(hanging(" ", f"{counted(plan.points, 'disruption point')}. {money_summary(plan)}"))
+    spending, *total = _spending(plan)
+    for sentence in (f"{counted(plan.points, 'disruption point')}. {spending}", *total):
+        out.print(hanging(" ", sentence))
     notes = {
         "Needs approval:": [each.message for each in plan.exceptions],
         "Misses:": [each.message for each in plan.missed],

@@ -79,7 +79,7 @@ class _Axis:
             left = min(self.column(bar.span[0]), self.width - 1)
             size = max(self.column(bar.span[1]) - left, 1 if bar.number else 0)
             glyph, style = _LOOKS[bar.look]
-            number = bar.number if len(bar.number) <= size else ""
+            number = bar.number if len(bar.number) < size else ""
             cells[left : left + size] = [
                 *((digit, f"{style} bold reverse") for digit in number),
                 *[(glyphs(out, glyph), style)] * (size - len(number)),
@@ -122,7 +122,8 @@ def show_timeline(out: Console, plan: PlanView) -> None:
         axis = _Axis(span, max(20, min(out.width, 120) - label - 6), timezone)
         out.print()
         out.print(line((title.ljust(label + 5), "bold"), (axis.ticks(), "dim")), soft_wrap=True)
-        for lane in (lane for lane in busiest if lane in lanes):
+        left = {bar.lane for bar in members if bar.look == "was"}
+        for lane in sorted(lanes, key=lambda lane: (lane not in left, lane)):
             closed = [_Bar(lane, each, "closed") for each in closures(problem, lane, span)]
             name = line(lane)
             for look, behind in (("was", others[lane]), ("now", [*others[lane], *closed])):
