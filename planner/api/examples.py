@@ -8,7 +8,13 @@ from planner.ledger.folder import Location
 
 _PACKAGE = Path(__file__).parent.parent
 _FOLDERS = ("commitments", "scenarios")
+_LITTER = {".planner", "__pycache__", ".pytest_cache"}
 _FIRST = Path("scenarios", "auditorium-lost.yaml")
+
+
+def _samples(root: Path) -> list[Path]:
+    files = (each for folder in _FOLDERS for each in (root / folder).rglob("*") if each.is_file())
+    return sorted(each for each in files if _LITTER.isdisjoint(each.relative_to(root).parts))
 
 
 def example(directory: Location) -> Examples:
@@ -19,7 +25,7 @@ def example(directory: Location) -> Examples:
     # A wheel carries the samples inside the package; a checkout has them beside it.
     root = _PACKAGE / "samples" if (_PACKAGE / "samples").is_dir() else _PACKAGE.parent
     outcomes: dict[str, list[Path]] = {"written": [], "unchanged": [], "kept": []}
-    for sample in (each for folder in _FOLDERS for each in sorted((root / folder).glob("[!.]*.*"))):
+    for sample in _samples(root):
         copy, content = target / sample.relative_to(root), sample.read_bytes()
         if copy.exists():
             outcomes["unchanged" if copy.read_bytes() == content else "kept"].append(copy)

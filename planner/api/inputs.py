@@ -103,7 +103,7 @@ def load(
     trouble: Trouble | None = None,
     clock: datetime | None = None,
 ) -> Inputs:
-    """Read a question. Nothing is written, unless `trouble` asks to be saved. `clock` stands for the real one."""
+    """Read a question. It writes nothing unless `trouble` is to be saved. `clock` replaces the real one."""
     if isinstance(source, Inputs):
         return source
     commitments, stated = source if isinstance(source, tuple) else (source, None)
@@ -152,7 +152,7 @@ def _troubled(inputs: Inputs, trouble: Trouble) -> Inputs:
 
 
 def settled(inputs: Inputs) -> Inputs:
-    """With the scenario in the situation, and the real clock as `now` if none is stated and the event is on."""
+    """Put the scenario in the situation. Without a `now`, the real clock counts while the event is on."""
     incident = plans.hashed_part(inputs.scenario or Scenario())
     alone = inputs.scenario_path is None and not (
         incident.incident or incident.resources or incident.activities

@@ -1,9 +1,10 @@
 """Check a file, trace an incident, judge candidates, search for a repair, and propose the way back."""
 
+import contextlib
 import math
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import datetime
 from typing import TYPE_CHECKING, TypeVar
 
@@ -136,12 +137,15 @@ def interruptible(work: Callable[[threading.Event], Result]) -> Result:
     """Run work that stops when its event is set. The first Ctrl-C sets it, so the work so far is kept."""
     stop = threading.Event()
     with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(work, stop)
         try:
-            return running.result()
-        except KeyboardInterrupt:
+            running = pool.submit(work, stop)
+            with contextlib.suppress(KeyboardInterrupt):
+                # A notebook's interrupt, and any on Windows, is noticed only between waits.
+                while wait([running], timeout=0.1).not_done:
+                    pass
+        finally:
             stop.set()
-            return running.result()
+        return running.result()
 
 
 def step_after(inputs: Inputs, best: PlanView) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""The command line. It finds each area's commands, and turns every way of ending into a message and a code."""
+"""The command line. It finds each area's commands, and turns every failure into a message and a code."""
 
 import gc
 import importlib

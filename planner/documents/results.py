@@ -73,7 +73,7 @@ class Plans(Answer):
     search: SearchView | None = None
     plans: tuple[PlanView, ...] = ()
     undecided: tuple[str, ...] = ()
-    """Candidates that fail as far as they were completed, though more time might have completed them better."""
+    """Candidates that fail as far as they were completed, though more time might have saved them."""
     recorded: bool = False
     """The plans are in the ledger, where `approve` and `apply` find them."""
 

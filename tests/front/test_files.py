@@ -88,7 +88,8 @@ def test_every_mistake_comes_at_once_in_order_of_line():
         ("commitments: {c: {rule: happens, activities: talk, strength: sofft}}", 'Did you mean "soft"'),
         ("commitments: {c: {rule: window, activities: talk, ends_by: noon}}", "not a time"),
         (
-            "commitments: {c: {rule: happens, activities: talk, strength: waivable, owner: cy}}\napprovers: {al: }",
+            "commitments: {c: {rule: happens, activities: talk, strength: waivable, owner: cy}}\n"
+            "approvers: {al: }",
             "not being an approver",
         ),
     ],

@@ -1,5 +1,6 @@
 import _thread
 import shlex
+import threading
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -84,7 +85,7 @@ def test_running_out_of_time_is_never_worded_as_impossible():
 
 def test_an_interrupt_keeps_the_work_so_far():
     def work(stop):
-        _thread.interrupt_main()
+        threading.Timer(0.3, _thread.interrupt_main).start()
         return "best so far" if stop.wait(20) else "never told to stop"
 
     assert planning.interruptible(work) == "best so far"
