@@ -233,17 +233,30 @@ def conference(
 
 
 def project(activities: int = 60, *, seed: int = 0, dense: bool = True) -> Generated:
-    """Tasks in chains that share counted crews, round the clock. Half of one crew is lost for 12 hours."""
+    """Tasks in chains that share four crews."""
     dice = random.Random(seed)
     units = {f"crew-{number}": dice.randint(6, 9) * (1 if dense else 2) for number in range(4)}
-    busy: Counter[tuple[str, int]] = Counter()
-    tasks: Data = {}
-    ends: dict[str, int] = {}
+    jobs = {}
     for number in range(activities):
         recent = [f"t{each}" for each in range(max(0, number - 12), number)]
         after = dice.sample(recent, min(len(recent), dice.choice((0, 1, 1, 2))))
         uses = {crew: dice.randint(1, 5) for crew in dice.sample(sorted(units), dice.randint(1, 3))}
-        start, length = max((ends[each] for each in after), default=0), dice.randint(1, 8)
+        jobs[f"t{number}"] = dice.randint(1, 8), uses, after
+    return short_of_crew(f"project-{activities}-{seed}", units, jobs)
+
+
+def short_of_crew(
+    name: str, units: dict[str, int], jobs: dict[str, tuple[int, dict[str, int], list[str]]]
+) -> Generated:
+    """Publish jobs (hours, uses, after) in turn, each as early as it fits, working round the clock.
+
+    A third of the way in or later, when a crew is busiest, half of it is lost for 12 hours.
+    """
+    busy: Counter[tuple[str, int]] = Counter()
+    tasks: Data = {}
+    ends: dict[str, int] = {}
+    for job, (length, uses, after) in jobs.items():
+        start = max((ends[each] for each in after), default=0)
         while any(
             busy[crew, hour] + amount > units[crew]
             for crew, amount in uses.items()
@@ -251,19 +264,18 @@ def project(activities: int = 60, *, seed: int = 0, dense: bool = True) -> Gener
         ):
             start += 1
         busy.update({(crew, start + hour): amount for crew, amount in uses.items() for hour in range(length)})
-        ends[f"t{number}"] = start + length
-        task = {"start": _time(start * 60), "duration": f"{length}h", "uses": uses, "after": after}
-        tasks[f"t{number}"] = task
+        ends[job] = start + length
+        tasks[job] = {"start": _time(start * 60), "duration": f"{length}h", "uses": uses, "after": after}
     finish = max(ends.values())
     crew, hour = max((key for key in busy if key[1] >= finish // 3), key=lambda key: (busy[key], -key[1]))
     event = {
-        "name": f"project-{activities}-{seed}",
+        "name": name,
         "timezone": "UTC",
         "step": "1h",
         "hours": [_window(0, (finish * 3 // 2 + 24) * 60)],
         "approvers": {"organizer": {}},
         "may": {"cancel": False},
-        "resources": {name: {"units": count} for name, count in units.items()},
+        "resources": {crew: {"units": count} for crew, count in units.items()},
         "activities": tasks,
     }
     outage = {"unavailable": crew, "units": units[crew] // 2, "during": _window(hour * 60, (hour + 12) * 60)}

@@ -1,0 +1,54 @@
+"""Time a command and find its peak memory.
+
+A process starts with its parent's peak, so the command is started by this file, run as a small program.
+"""
+
+import contextlib
+import json
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Measured(NamedTuple):
+    seconds: float
+    peak_mb: int
+    """Of the largest single process."""
+    code: int
+    output: str
+    errors: str
+
+
+def measure(*command: object, folder: Path) -> Measured:
+    words = [sys.executable, "-I", "-S", __file__, *map(str, command)]
+    with subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, start_new_session=True) as launcher:
+        try:
+            return Measured(*json.loads(launcher.stdout.readline()))
+        finally:
+            # The whole group, since a solver that ran out of time can leave a child such as CBC behind.
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(launcher.pid, signal.SIGKILL)
+
+
+def _launch(command: list[str]) -> Measured:
+    import tempfile
+
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        started = time.perf_counter()
+        code = subprocess.call(command, stdin=subprocess.DEVNULL, stdout=output, stderr=errors)
+        seconds = time.perf_counter() - started
+        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+        output.seek(0)
+        errors.seek(0)
+        return Measured(
+            seconds, peak >> (20 if sys.platform == "darwin" else 10), code, output.read(), errors.read()
+        )
+
+
+if __name__ == "__main__":
+    print(json.dumps(_launch(sys.argv[1:])))
