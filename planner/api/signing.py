@@ -107,12 +107,17 @@ def speaker(policy: Policy, ask: Ask, signer: str | None, via: Via) -> str:
     return name
 
 
+def typed(text: str) -> str:
+    """Text from a command line, which need be neither composed nor even decodable."""
+    return unicodedata.normalize("NFC", text.encode(errors="replace").decode())
+
+
 def named(policy: Policy, signer: str | None) -> str:
     if signer is None and policy.approvers:
         raise BadInput(f"Say who you are with --as. The approvers are: {', '.join(policy.approvers)}.")
     if signer is not None and not signer.strip():
         raise BadInput("--as needs a name.")
-    return unicodedata.normalize("NFC", signer) if signer else clock.local_user()
+    return typed(signer) if signer else clock.local_user()
 
 
 def state_here(

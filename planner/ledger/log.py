@@ -7,7 +7,7 @@ import secrets
 import sqlite3
 import weakref
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -174,10 +174,7 @@ class Ledger:
         raise Damaged(self.folder, f"the stored content {digest[:12]}{place} was edited or removed")
 
     def audit(self) -> None:
-        """Check the indexes and all stored content, as well as the chain."""
-        for (fault,) in self._rows("PRAGMA integrity_check(1)"):
-            if fault != "ok":
-                raise Damaged(self.folder, fault)
+        """Check all stored content, as well as the chain."""
         for (digests,) in self._rows("SELECT kept FROM entries ORDER BY number"):
             for digest in digests.split():
                 self.kept(digest)
@@ -255,19 +252,28 @@ class Ledger:
                 f"The ledger in {self.folder} has format {version}. Upgrade Recovery Planner to read it."
             )
         number, previous, witnessed = 0, "", None
-        for row in connection.execute("SELECT * FROM entries ORDER BY number") if version else ():
-            number += 1
-            if row[0] != number:
-                raise Damaged(self.folder, f"entry {number} is missing")
-            if row[-2] != previous or entry_hash(row[:-1]) != row[-1]:
-                raise Damaged(self.folder, f"entry {number} was edited")
-            previous = row[-1]
+        for number, previous in self._chain() if version else ():
             if witness and number == witness[0]:
                 witnessed = previous
         self._check_against(witness, witnessed, number)
-        if version and not number:
-            raise Damaged(self.folder, "entry 1 is missing")
         self._head, self._checked_version = (number, previous), changes
+
+    def _chain(self) -> Iterator[tuple[int, str]]:
+        number, previous = 1, ""
+        with self._explained(lambda: number):
+            for row in self._open().execute("SELECT * FROM entries ORDER BY number"):
+                if row[0] != number:
+                    raise Damaged(self.folder, f"entry {number} is missing")
+                if row[-2] != previous or entry_hash(row[:-1]) != row[-1]:
+                    raise Damaged(self.folder, f"entry {number} was edited")
+                yield number, row[-1]
+                number, previous = number + 1, row[-1]
+            if number == 1:
+                raise Damaged(self.folder, "entry 1 is missing")
+            # Reads go through the indexes, where a flipped bit could hide a revocation from them.
+            (fault,), *_ = self._open().execute("PRAGMA integrity_check(entries)")
+            if fault != "ok":
+                raise Damaged(self.folder, " ".join(fault.split()))
 
     def _witness(self) -> tuple[int, str] | None:
         try:
@@ -285,12 +291,12 @@ class Ledger:
             raise Damaged(self.folder, f"entry {witness[0]}, or one before it, was rewritten")
 
     @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, reached: Callable[[], int] = lambda: 1) -> Iterator[None]:
         try:
             yield
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _CORRUPT:
-                raise Damaged(self.folder, f"it cannot be read from entry 1 on ({error})") from error
+                raise Damaged(self.folder, f"it cannot be read from entry {reached()} on") from error
             raise Refused(
                 f"Cannot use the ledger in {self.folder}: {error}. Mend that and try again."
             ) from error

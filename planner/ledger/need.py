@@ -35,7 +35,7 @@ class Need(Frozen):
 
     def candidates(self) -> list[str]:
         """The listed approvers who could count."""
-        return [name for name in self.policy.approvers if not self._personal_objection(name)]
+        return [name for name in sorted(self.policy.approvers) if not self._personal_objection(name)]
 
     def objection(self, signer: str, terms: dict[str, str]) -> str | None:
         """Why this would count neither as an approver's word nor as an owner's."""
@@ -46,10 +46,7 @@ class Need(Frozen):
 
     def stranger(self, name: str) -> str | None:
         """Why this person has no say."""
-        known = [
-            *self.policy.approvers,
-            *(owner for owner in self.owners if owner not in self.policy.approvers),
-        ]
+        known = sorted({*self.policy.approvers, *self.owners})
         if self.policy.approvers and name not in known:
             return f"{name} is not among the pinned approvers; those with a say are {', '.join(known)}"
         return None
@@ -90,7 +87,7 @@ class Need(Frozen):
         limits = {name: each.limit for name, each in self.policy.approvers.items() if not self._barred(name)}
         bounded = [limit for limit in limits.values() if limit is not None]
         highest = max(bounded) if bounded and len(bounded) == len(limits) else None
-        return [name for name, limit in limits.items() if limit == highest] if self.senior else []
+        return [name for name, limit in sorted(limits.items()) if limit == highest] if self.senior else []
 
     def _barred(self, name: str) -> bool:
         login = self.policy.approvers[name].login

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from planner.documents.event import Event
 from planner.documents.plan import PlanDocument, Stage
 from planner.documents.scenario import Incident
 from planner.documents.views import PlanView, SearchView
@@ -133,6 +134,8 @@ class Proposal:
         return dict(json.loads(rest[: stored["at"]] + b"null" + rest[stored["at"] :])["situation"])
 
     def document(self) -> PlanDocument:
+        # Built first, Event's large schema is shared by the models that hold one, not built for each.
+        Event.model_rebuild()
         return PlanDocument.model_validate_json(self.content())
 
 

@@ -7,6 +7,7 @@ import subprocess
 from contextlib import closing
 from datetime import UTC, datetime
 
+from planner.api import trust
 from planner.api.inputs import load
 from planner.checker import review
 from planner.ledger import Ledger
@@ -62,6 +63,11 @@ class Desk:
         view = review(inputs.situation, Repair({"talk": placement}, rent))
         inputs.record([view])
         return view
+
+    def approved(self, room="tent"):
+        plan = self.plan(room)
+        trust.approve(plan, "ana", max_extra=100, state=self.state)
+        return plan
 
     @property
     def ledger(self):

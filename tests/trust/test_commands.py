@@ -20,9 +20,7 @@ def suggested(result):
 
 @pytest.fixture
 def applied(desk):
-    plan = desk.plan()
-    trust.approve(plan, "ana", max_extra=100)
-    return trust.apply(plan)
+    return trust.apply(desk.approved())
 
 
 def failures(result):

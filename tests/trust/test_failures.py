@@ -1,8 +1,6 @@
 """One named test for each way that approval or apply can go wrong."""
 
-import errno
 import json
-import os
 import shutil
 from datetime import UTC, datetime, timedelta
 
@@ -14,16 +12,9 @@ from planner.api.inputs import load
 from planner.api.signing import state_here
 from planner.documents.plan import PlanDocument
 from planner.errors import BadInput, Refused
-from planner.ledger import Damaged, artifacts
 from planner.ledger.statements import Ask
 from planner.model.canonical import digest
 from tests.trust.desk import Desk, on_the_day, rewrite
-
-
-def approved(desk, room="tent"):
-    plan = desk.plan(room)
-    trust.approve(plan, "ana", max_extra=100)
-    return plan
 
 
 def later(**span):
@@ -52,7 +43,7 @@ def later(**span):
     ],
 )
 def test_inputs_or_policy_edited_after_planning_make_it_stale(desk, change, named):
-    plan = approved(desk)
+    plan = desk.approved()
     change(desk)
     desk.save()
     with pytest.raises(Refused, match=f"(?s)is stale.*{named}"):
@@ -62,14 +53,14 @@ def test_inputs_or_policy_edited_after_planning_make_it_stale(desk, change, name
 
 
 def test_comments_key_order_and_titles_are_no_edit(desk):
-    plan = approved(desk)
+    plan = desk.approved()
     desk.event_path.write_text("# a comment\n" + yaml.safe_dump(desk.event, sort_keys=True))
     desk.scenario_path.write_text(yaml.safe_dump({**desk.scenario, "name": "Renamed"}))
     assert trust.apply(plan).state == "APPLIED_LOCALLY"
 
 
 def test_a_deleted_input_makes_it_stale(desk):
-    plan = approved(desk)
+    plan = desk.approved()
     desk.scenario_path.unlink()
     with pytest.raises(Refused, match=r"can no longer be read.*flood\.yaml"):
         trust.apply(plan)
@@ -101,7 +92,7 @@ def test_an_edit_after_pinning_needs_the_pinned_approvers(desk, edit):
 
 
 def test_of_two_plans_from_one_state_the_first_commit_wins(desk):
-    first, second = approved(desk), approved(desk, "barn")
+    first, second = desk.approved(), desk.approved("barn")
     trust.apply(first)
     with pytest.raises(Refused, match=f"(?s)stale.*{first.hash[:12]} was applied since"):
         trust.apply(second)
@@ -109,7 +100,7 @@ def test_of_two_plans_from_one_state_the_first_commit_wins(desk):
 
 
 def test_apply_repeated_even_after_expiry_gives_the_same_receipt(desk):
-    plan = approved(desk)
+    plan = desk.approved()
     first, head = trust.apply(plan), desk.ledger.head
     desk.edit(commitments={})
     again = trust.apply(plan, now=later(days=9))
@@ -133,14 +124,14 @@ def test_small_overruns_are_judged_on_the_running_total(desk):
 
 
 def test_an_expired_approval_is_refused(desk):
-    plan = approved(desk)
+    plan = desk.approved()
     with pytest.raises(Refused, match="approval by ana does not count: it expired"):
         trust.apply(plan, now=later(hours=24, seconds=1))
     assert trust.apply(plan, now=later(hours=23)).receipt.approvals[0].signer == "ana"
 
 
 def test_a_revoked_approval_is_refused(desk):
-    plan = approved(desk)
+    plan = desk.approved()
     trust.revoke(plan, "ana")
     with pytest.raises(Refused, match="ana revoked it"):
         trust.apply(plan)
@@ -256,87 +247,6 @@ def test_a_hash_prefix_does_not_do_in_chat(desk, chat):
         trust.approve(plan, post=chat.say(f"APPROVE {plan.hash[:12]} MAX_EXTRA EUR 100"))
 
 
-def full_disk(*_):
-    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-
-def test_a_full_disk_before_the_commit_applies_nothing(desk, monkeypatch):
-    first, second = approved(desk), approved(desk, "barn")
-    with monkeypatch.context() as patch:
-        patch.setattr("planner.ledger.Ledger.keep", full_disk)
-        with pytest.raises(Refused, match="No space left"):
-            trust.apply(first)
-    assert "applied" not in desk.kinds() and not desk.receipts()
-    directory = trust.apply(second).directory
-    assert list(directory.parent.iterdir()) == [directory]
-
-
-def test_a_full_disk_after_the_commit_is_completed_by_a_retry(desk, monkeypatch):
-    plan = approved(desk)
-    with monkeypatch.context() as patch:
-        patch.setattr(artifacts, "write_whole", full_disk)
-        with pytest.raises(Refused, match="is applied, but its receipt could not be written"):
-            trust.apply(plan)
-    assert trust.apply(plan).already_applied
-    assert len(desk.receipts()) == 1 and trust.verify().ok
-
-
-def test_an_edited_or_missing_artifact_is_named_and_restored_only_on_request(desk):
-    plan = approved(desk)
-    folder = trust.apply(plan).directory
-    original = (folder / "schedule.json").read_bytes()
-    (folder / "schedule.json").write_text("mine")
-    (folder / "assignments.json").unlink()
-    failed = [check.detail for check in trust.verify().checks if check.result == "failed"]
-    assert failed == [f"{folder / 'assignments.json'} is missing", f"{folder / 'schedule.json'} is edited"]
-    with pytest.raises(Refused, match=r"schedule\.json is edited"):
-        trust.apply(plan)
-    assert (folder / "schedule.json").read_text() == "mine"
-    restored = trust.apply(plan, restore=True).restored
-    assert restored == {"assignments.json": None, "schedule.json": "schedule.json.edited-1"}
-    assert (folder / "schedule.json").read_bytes() == original
-    assert (folder / "schedule.json.edited-1").read_text() == "mine"
-    assert trust.verify().ok
-
-
-@pytest.mark.parametrize(
-    ("damage", "named"),
-    [
-        (
-            lambda d: d.sql("UPDATE entries SET data = replace(data, 'ana', 'ben') WHERE number = 4"),
-            "entry 4 was edited",
-        ),
-        (lambda d: d.sql("UPDATE entries SET kind = 'other' WHERE number > 2"), "entry 3 was edited"),
-        (lambda d: d.sql("DELETE FROM entries WHERE number = 3"), "entry 3 is missing"),
-        (lambda d: d.sql("DELETE FROM entries WHERE kind = 'revoked'"), "entry 5 is missing"),
-        (lambda d: d.sql("DROP TABLE entries"), "from entry 1 on"),
-        (lambda d: os.truncate(d.state / "ledger.sqlite", 6000), "from entry 1 on"),
-        (lambda d: os.truncate(d.state / "ledger.sqlite", 0), "entry 1 is missing; there were 5"),
-        (lambda d: (d.state / "ledger.sqlite").unlink(), "entry 1 is missing; there were 5"),
-    ],
-)
-def test_a_damaged_ledger_names_the_first_bad_entry_and_refuses_writes(desk, damage, named):
-    plan = approved(desk)
-    trust.revoke(plan, "ana")
-    damage(desk)
-    (check,) = trust.verify().checks
-    assert check.result == "failed" and named in check.detail
-    for write in (lambda: trust.apply(plan), desk.plan, lambda: desk.ledger.append("Fair", "note", {})):
-        with pytest.raises(Damaged, match=named):
-            write()
-
-
-def test_a_ledger_rolled_back_behind_a_receipt_is_noticed(desk):
-    plan = approved(desk)
-    before = {name: (desk.state / name).read_bytes() for name in ("ledger.sqlite", "head.json")}
-    receipt = trust.apply(plan).directory / "receipt.json"
-    for name, content in before.items():
-        (desk.state / name).write_bytes(content)
-    assert not trust.verify().ok and not trust.verify(receipt).ok
-    with pytest.raises(Damaged, match="entry 5 is missing"):
-        trust.apply(plan)
-
-
 def test_the_apply_stands_when_posting_fails_and_a_retry_looks_first(desk, chat):
     plan = desk.plan()
     reply = chat.say(f"APPROVE {plan.hash} MAX_EXTRA EUR 100")
@@ -380,3 +290,9 @@ def test_a_project_can_be_moved_between_approval_and_apply(tmp_path):
     plan = Desk(tmp_path / "old").plan("annex")
     (tmp_path / "old").rename(tmp_path / "new")
     assert trust.apply(plan, state=tmp_path / "new/.planner").directory.is_relative_to(tmp_path / "new")
+
+
+def test_an_undecodable_reason_is_stored_as_text(desk):
+    plan = desk.plan()
+    trust.reject(plan, "ana", reason="caf\udce9")
+    assert "(caf?)" in trust.show(plan).reasons[0]

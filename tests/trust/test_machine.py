@@ -9,14 +9,14 @@ from pathlib import Path
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from planner.api import trust
 from planner.errors import Refused
 from tests.trust.desk import Desk
 
 ROOMS = st.sampled_from(["tent", "barn", "annex"])
-PEOPLE = st.sampled_from(["ana", "ana", "ben", "eve"])
+PEOPLE = st.sampled_from(["ana", "ben", "eve"])
 RECENT = st.sampled_from([1, 1, 1, 2, 3])
 EDITS = {
     "budget": lambda event: event["budget"].update(limit=6000 - event["budget"]["limit"]),
@@ -78,9 +78,24 @@ class Approvals(RuleBasedStateMachine):
             return max(limits, key=lambda name: limits[name]["limit"]) in valid
         return bool(valid) or (not plan.over and plan.event == plan.governing)
 
-    @initialize(room=ROOMS)
-    def first_plan(self, room):
+    @initialize(room=ROOMS, approver=PEOPLE)
+    def first_plan(self, room, approver):
         self.plan(room)
+        self.approve(1, approver, 100)
+
+    @invariant()
+    def the_newest_plan_would_apply_exactly_if_it_should(self):
+        """Tried on a copy, so that every state is tested and none is ended by it."""
+        plan = self.plans[-1]
+        if plan in self.applied:
+            return
+        trial = shutil.copytree(self.desk.state, self.desk.folder / "trial")
+        try:
+            applies = bool(trust.apply(plan.hash, state=trial, now=self.now))
+        except Refused:
+            applies = False
+        shutil.rmtree(trial)
+        assert applies == (self.current(plan) and self.authorised(plan))
 
     @precondition(lambda self: not self.damaged)
     @rule(room=ROOMS)
@@ -93,15 +108,17 @@ class Approvals(RuleBasedStateMachine):
         known = Known(view.hash, event, governing, len(self.applied), min(cost, overrun), overrun, room, cost)
         self.plans.append(next((each for each in self.plans if each.hash == view.hash), known))
 
-    @rule(edit=st.sampled_from(sorted(EDITS)), room=st.none() | ROOMS)
-    def edit(self, edit, room):
+    @rule(edit=st.sampled_from(sorted(EDITS)), room=st.none() | ROOMS, approver=st.none() | PEOPLE)
+    def edit(self, edit, room, approver):
         EDITS[edit](self.desk.event)
         self.desk.save()
         if room and not self.damaged:
             self.plan(room)
+        if approver:
+            self.approve(1, approver, 100)
 
-    @rule(back=RECENT, name=PEOPLE, cap=st.sampled_from([100, 100, 99]), then_apply=st.booleans())
-    def approve(self, back, name, cap, then_apply):
+    @rule(back=RECENT, name=PEOPLE, cap=st.sampled_from([100, 100, 99]))
+    def approve(self, back, name, cap):
         plan = self.pick(back)
         person = plan.governing["approvers"].get(name)
         entitled = (
@@ -112,20 +129,19 @@ class Approvals(RuleBasedStateMachine):
         if accepted:
             plan.approvals[name] = self.now + timedelta(days=1)
             self.pinned = self.pinned or plan.event
-        if then_apply:
-            self.apply(back)
 
     @rule(back=RECENT, name=PEOPLE)
     def revoke(self, back, name):
         plan = self.pick(back)
+        name = name if name in plan.approvals else next(iter(plan.approvals), name)
         revoked = self.attempt(trust.revoke, plan.hash, name) is not None
         assert revoked == (name in plan.approvals and plan not in self.applied and not self.damaged)
         if revoked:
             plan.approvals[name] = self.now
 
-    @rule()
-    def wait(self):
-        self.now += timedelta(hours=13)
+    @rule(hours=st.sampled_from([13, 24]))
+    def wait(self, hours):
+        self.now += timedelta(hours=hours)
 
     @rule(back=RECENT)
     def apply(self, back):
@@ -140,7 +156,7 @@ class Approvals(RuleBasedStateMachine):
             self.pinned, self.room, self.spent = plan.event, plan.room, self.spent + plan.cost
             self.rented |= {plan.room} - {"annex"}
 
-    @precondition(lambda self: not self.damaged and any(plan.approvals for plan in self.plans))
+    @precondition(lambda self: not self.damaged and self.pinned and len(self.plans) > 1)
     @rule(delete=st.booleans(), back=st.integers(0, 2))
     def tamper(self, delete, back):
         change = "DELETE FROM entries" if delete else "UPDATE entries SET data = data || ' '"
@@ -149,4 +165,4 @@ class Approvals(RuleBasedStateMachine):
 
 
 TestApprovals = Approvals.TestCase
-TestApprovals.settings = settings(max_examples=40, stateful_step_count=15)
+TestApprovals.settings = settings(max_examples=60, stateful_step_count=12)

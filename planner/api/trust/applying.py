@@ -82,7 +82,7 @@ def _carry_out(ledger: Ledger, proposal: Proposal) -> Entry:
         pins.pin_first(ledger, event, "by the first apply")
     data = {
         **facts_of(case, valid),
-        "summary": f"Applied locally: {len(files)} files and a receipt in {folder}",
+        "summary": f"Applied locally: {len(files)} files written",
         "applied_by": clock.local_user(),
         "search": proposal.search,
         "folder": folder,

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from planner.api.exchange import read_document, write_document
-from planner.api.signing import Via, named, obtain, signature_objection, speaker, state_here
+from planner.api.signing import Via, named, obtain, signature_objection, speaker, state_here, typed
 from planner.api.trust.case import (
     Case,
     PlanFile,
@@ -181,7 +181,7 @@ def _intent(
         raise refusal(case.view.hash, f"is not approved: {fault}")
     speaker(need.policy, need.ask, name, via)
     if confirm:
-        confirm(shown(case, ledger), name, terms)
+        confirm(shown(case, ledger, current=True), name, terms)
     return name, terms, lasts
 
 
@@ -215,7 +215,7 @@ def _take_back(
     """This only takes authority away, so it needs no key: whoever lost theirs can still say stop."""
     case = examine(proposal_of(ledger, plan))
     need, plan_hash = case.need, case.view.hash
-    name = named(need.policy, signer)
+    name, reason = named(need.policy, signer), typed(reason)
     if fault := need.stranger(name):
         raise refusal(plan_hash, f"is not {kind}: {fault}")
     with ledger.locked():

@@ -112,7 +112,7 @@ def judge(file: PlanFile) -> Case:
 def examine(proposal: Proposal) -> Case:
     document, ledger = proposal.document(), proposal.ledger
     edits = document.situation.edits
-    file = PlanFile(
+    file = PlanFile.model_construct(
         type="recovery-planner/plan-file",
         version=1,
         hash=proposal.hash,
@@ -149,14 +149,15 @@ def incident_of(document: PlanDocument) -> tuple[str, ...]:
     return tuple(fact_sentence(fact, say) for fact in document.situation.scenario.incident)
 
 
-def shown(case: Case, ledger: Ledger | None) -> Shown:
+def shown(case: Case, ledger: Ledger | None, *, current: bool = False) -> Shown:
+    """`current` says that staleness was just checked, which reads the input files."""
     view, proposal, situation = case.view, case.proposal, case.view.document.situation
     applied = ledger and ledger.last(situation.event.name, APPLIED, subject=view.hash)
     if ledger is None:
         approvals = Standing(approvals=(), rejections=(), missing=case.need.missing(()))
     else:  # An applied plan's approvals are shown as they stood then.
         approvals = standing_of(Ledger(ledger.folder, applied.time) if applied else ledger, case.need)[0]
-    stale = case.staleness(ledger) if ledger and not applied and view.verdict != "FAIL" else []
+    stale = case.staleness(ledger) if ledger and not (current or applied) and view.verdict != "FAIL" else []
     state = "APPLIED_LOCALLY" if applied else state_of(view.verdict, bool(stale), approvals)
     origin = proposal.origin if proposal else None
     return Shown.model_construct(

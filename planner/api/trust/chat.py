@@ -27,7 +27,7 @@ def post(plan: PlanName, *, state: Location | None = None, now: datetime | None 
             case.refuse_unless_current(ledger)
         reply = reply_for(case.need) if case.view.verdict == "REQUIRES_APPROVAL" else None
         policy = pins.governing(ledger, case.view.document.situation.event)
-        lines, since = evaluation_lines(shown(case, ledger)), proposal.entries[0].time
+        lines, since = evaluation_lines(shown(case, ledger, current=True)), proposal.entries[0].time
         sent = post_once(
             ledger, policy, proposal.event, proposal.hash, "evaluation", lines, since=since, closing=reply
         )

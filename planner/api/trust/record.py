@@ -11,7 +11,7 @@ from planner.ledger.approvals import APPROVED, Standing, decisions, rejections, 
 from planner.ledger.folder import Location
 from planner.ledger.need import Need
 from planner.ledger.plans import APPLIED, PROPOSED, Proposal, find_plan
-from planner.ledger.receipts import receipt_of
+from planner.ledger.receipts import RECEIPT, receipt_of
 from planner.ledger.views import AppliedStatus, EventStatus, Moment, PlanStatus, Status, Timeline
 
 MOST_PLANS = 10
@@ -135,11 +135,10 @@ def _moments(ledger: Ledger, entries: list[Entry]) -> Iterator[Moment]:
                 summary = title + "; ".join(incident_of(proposal.document()))
                 yield moment.model_copy(update={"kind": "incident", "subject": "", "summary": summary})
             claim = f", search {facts['search']['status']}" if facts["search"] else ""
-            summary = (
-                f"{facts['name']}: {facts['verdict']}, {facts['points']:,} points{claim}, by {facts['by']}"
-            )
+            priced = "" if facts["verdict"] == "FAIL" else f", {facts['points']:,} points"
+            summary = f"{facts['name']}: {facts['verdict']}{priced}{claim}, by {facts['by']}"
         yield moment.model_copy(update={"summary": summary})
         if entry.kind == APPLIED:
             yield moment.model_copy(
-                update={"kind": "receipt", "summary": f"Entry {entry.number}: {entry.hash}"}
+                update={"kind": "receipt", "summary": f"{entry.data['folder']}/{RECEIPT}"}
             )
