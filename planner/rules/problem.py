@@ -209,6 +209,17 @@ class Problem:
             )
         return self._supplies[resource, pad]
 
+    @cached_property
+    def _flawed(self) -> dict[str, bool]:
+        return {}
+
+    def is_flawed(self, resource: str) -> bool:
+        """Whether it has an overload that is tolerated."""
+        if resource not in self._flawed:
+            supply = (stretch for pad in self.pads(resource) for stretch in self.supply(resource, pad))
+            self._flawed[resource] = any(stretch.tolerated > stretch.units for stretch in supply)
+        return self._flawed[resource]
+
     def pads(self, resource: str) -> tuple[int, ...]:
         """A resource is counted once as it is used and, with a changeover, again with that added."""
         changeover = self.resources[resource].changeover

@@ -1,0 +1,91 @@
+"""The best plan and bound so far. Nothing gets in without the checker."""
+
+import math
+
+from planner.checker import Judgement, check
+from planner.errors import InternalError
+from planner.model.placement import Repair
+from planner.solver.choices import Choices
+from planner.solver.terms import Allowance, Limits, Outcome, Progress
+
+
+class Incumbent:
+    def __init__(self, choices: Choices, limits: Limits, allowance: Allowance) -> None:
+        self._choices, self._limits, self._allowance = choices, limits, allowance
+        self.repair: Repair | None = None
+        self.judgement: Judgement | None = None
+        self.points: float = math.inf
+        self.bound: float = 0
+
+    @property
+    def proved(self) -> bool:
+        return self.bound >= self.points
+
+    @property
+    def done(self) -> bool:
+        return self.proved or self._allowance.spent or (self._limits.first_plan and self.repair is not None)
+
+    @property
+    def to_beat(self) -> float:
+        """The most points that a better plan can have."""
+        return self.points - self._choices.point_grain
+
+    def consider(self, repair: Repair) -> bool:
+        """Try a guess. Returns whether it is a plan at all."""
+        steering = self._choices.steering
+        repair = Repair({**repair.changes, **steering.held}, dict(steering.rent or repair.rent))
+        judgement = check(self._choices.problem, repair)
+        most = self._choices.most_spend
+        valid = not judgement.violations and (most is None or judgement.extra_cost <= most)
+        if valid and judgement.points < self.points:
+            self._keep(repair, judgement)
+        return valid
+
+    def confirm(self, repair: Repair, points: int, ties: bool = False) -> bool:
+        """Take a plan that the solver vouches for. Returns whether the search can stop."""
+        judgement = check(self._choices.problem, repair)
+        if judgement.violations or judgement.points > points:
+            reason = (
+                judgement.violations[0].message
+                if judgement.violations
+                else f"{judgement.points} points, not {points}"
+            )
+            raise InternalError(f"the checker rejects the solver's plan: {reason}")
+        if judgement.points < self.points + ties:
+            self._keep(repair, judgement)
+        return self.done
+
+    def _keep(self, repair: Repair, judgement: Judgement) -> None:
+        self.repair, self.judgement, self.points = repair, judgement, judgement.points
+        if self.points < self.bound:
+            raise InternalError(f"a plan has {self.points} points, under the bound of {self.bound}")
+        self._report()
+
+    def raise_bound(self, bound: float) -> None:
+        if 0 < bound < math.inf:
+            grain = self._choices.point_grain
+            bound = math.ceil((bound * (1 - 1e-9) - 1e-3) / grain) * grain
+        if bound > self.points:
+            raise InternalError(f"the bound of {bound} is over a plan's {self.points} points")
+        if bound > self.bound:
+            self.bound = bound
+            self._report()
+
+    def _report(self) -> None:
+        if self._limits.on_progress and self.bound < math.inf:
+            points = int(self.points) if self.repair else None
+            self._limits.on_progress(Progress(points, int(self.bound), self.repair, self._allowance.elapsed))
+
+    def outcome(self) -> Outcome:
+        ending = (self._allowance.elapsed, self._allowance.stop.is_set() and not self.proved)
+        if self.repair is not None:
+            return Outcome(
+                "OPTIMAL" if self.proved else "FEASIBLE",
+                int(self.bound),
+                self.repair,
+                int(self.points),
+                *ending,
+            )
+        if self.proved:
+            return Outcome("INFEASIBLE", None, None, None, *ending)
+        return Outcome("UNKNOWN", int(self.bound), None, None, *ending)

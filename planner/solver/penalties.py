@@ -1,0 +1,51 @@
+"""A commitment's breaches: forbidden if it is hard, and priced otherwise."""
+
+from collections.abc import Iterable, Sequence
+
+from planner.rules.base import MINUTES_IN, Rule
+from planner.rules.encoding import Expr, Lit, no
+from planner.solver.variables import Logic, total
+
+MOST_AMOUNT = 2 * 10**9
+
+
+class Penalty:
+    def __init__(self, rule: Rule, logic: Logic, most: int = MOST_AMOUNT) -> None:
+        self._rule, self._logic, self._most = rule, logic, most
+        self._counts: list[Expr] = []
+        self.broken: Lit = None if rule.charged_per else False if rule.strength == "hard" else logic.flag()
+        if rule.strength == "hard":
+            self.broken = False
+
+    def breach(self, amounts: Iterable[tuple[Expr, Sequence[Lit]]]) -> None:
+        logic, per = self._logic, self._rule.charged_per
+        possible = [
+            (amount, when)
+            for amount, when in amounts
+            if not (isinstance(amount, int) and amount <= 0) and not any(literal is False for literal in when)
+        ]
+        if not possible:
+            return
+        allowed: Expr = 0
+        broken = self.broken
+        if broken is None and per in MINUTES_IN:
+            self._counts.append(logic.number(0, self._most // MINUTES_IN[per] + 1))
+            allowed, broken = self._counts[-1] * MINUTES_IN[per], False
+        elif broken is None:
+            self._counts.append(broken := logic.flag())
+        for amount, when in possible:
+            logic.require(amount <= allowed, [*when, no(broken)])
+
+    def breaches(self, count: Expr) -> None:
+        if self.broken is not None:
+            self._logic.require(count <= 0, [no(self.broken)])
+        elif not isinstance(count, int) or count > 0:
+            self._counts.append(self._logic.number(0, 10**6))
+            self._logic.require(count <= self._counts[-1])
+
+    @property
+    def points(self) -> Expr:
+        return total(
+            (self._rule.price, count)
+            for count in ([self.broken] if self.broken is not None else self._counts)
+        )

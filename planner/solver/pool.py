@@ -1,0 +1,150 @@
+"""A short list of placements on which a price step is cheap, standing in for the whole catalogue."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from planner.solver.catalogue import Catalogue, Columns
+from planner.solver.grid import Floats, Ints
+from planner.solver.groups import Group, cheapest_rooms
+from planner.solver.rows import Prices, Takings
+
+STAY, LEAVE = -1, -2
+
+
+class Pool:
+    """Every activity with a listed column can also stay or leave; all the others stay."""
+
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        listed: Columns,
+        plain: tuple[Columns, Columns],
+        groups: Sequence[Group],
+        busy: Ints,
+        prices: Prices,
+    ) -> None:
+        """`plain` has each job's staying and leaving; `busy` are jobs to include though nothing is listed."""
+        rows, (stay, leave) = catalogue.rows, plain
+        live = np.zeros(len(rows.jobs) + 1, bool)
+        live[listed.job] = live[busy] = True
+        self.groups = [group for group in groups if live[group.jobs].any()]
+        for group in self.groups:
+            live[group.jobs] = True
+        self.jobs = np.flatnonzero(live)
+        columns = Columns.joined([stay.where(self.jobs), leave.where(self.jobs), listed])
+        self.columns = columns = columns.where(np.lexsort((columns.room, columns.job)))
+        self.firsts = columns.job.searchsorted(self.jobs)
+        self.owner = self.jobs.searchsorted(columns.job)
+        self._room_count = len(catalogue.rooms)
+
+        changed = np.flatnonzero(columns.shape >= 0)
+        new = catalogue.takings(columns.where(changed))
+        staying = np.zeros(len(live), np.int64)
+        staying[self.jobs] = np.flatnonzero(columns.shape == STAY)
+        old = rows.standing.where(live[rows.standing.owner])
+        takings = Takings.joined(
+            [new._replace(owner=changed[new.owner]), old._replace(owner=staying[old.owner])]
+        )
+        self.resources = np.union1d(self._contested(catalogue, takings), prices.resources)
+        takings = takings.where(np.isin(takings.resource, self.resources))
+        settled = rows.load(rows.standing.where(~live[rows.standing.owner]), self.resources)
+        spare = np.maximum(0, rows.capacities(self.resources, generous=True) - settled)
+        table = np.zeros_like(spare)
+        table[self.resources.searchsorted(prices.resources)] = prices.table
+        self.cells = np.flatnonzero((rows.load(takings, self.resources) > spare) | (table > 0))
+        self.spare, self.start_prices, self._shape = (
+            spare.ravel()[self.cells],
+            table.ravel()[self.cells],
+            spare.shape,
+        )
+        offset = self.resources.searchsorted(takings.resource) * spare.shape[1]
+        first, last = (
+            self.cells.searchsorted(offset + takings.first),
+            self.cells.searchsorted(offset + takings.last),
+        )
+        self._takings = takings._replace(first=first, last=last).where(first < last)
+        self._units = self._takings.units.astype(float)
+        self._index_groups()
+
+    def _contested(self, catalogue: Catalogue, takings: Takings) -> Ints:
+        """A resource that only one activity could ever hold needs no price."""
+        standing, count = catalogue.rows.standing, len(catalogue.rows.names)
+        resource = np.concatenate([takings.resource, standing.resource])
+        job = np.concatenate([self.columns.job[takings.owner], standing.owner])
+        someone = np.zeros(count, np.int64)
+        someone[resource] = job
+        shared = np.zeros(count, bool)
+        shared[resource[someone[resource] != job]] = True
+        names, shifts = catalogue.rows.names, catalogue.choices.problem.shifts
+        taken = np.unique(takings.resource)
+        return np.array([each for each in taken.tolist() if shared[each] or names[each] in shifts], np.int64)
+
+    def _index_groups(self) -> None:
+        key = self.owner * self._room_count + self.columns.room
+        self._room_firsts = np.flatnonzero(np.diff(key, prepend=-1))
+        self._room_keys = key[self._room_firsts]
+        self._room_run = self._room_keys.searchsorted(key)
+        self.members = [self.jobs.searchsorted(group.jobs) for group in self.groups]
+        self._all_members = np.concatenate([np.zeros(0, np.int64), *self.members])
+        self._group_firsts = np.cumsum([0, *map(len, self.members)])[:-1]
+
+    def prices(self, values: Floats) -> Prices:
+        table = np.zeros(self._shape)
+        table.ravel()[self.cells] = values
+        used = table.any(axis=1)
+        return Prices(self.resources[used], table[used])
+
+    def priced(self, values: Floats) -> Floats:
+        running, takings = np.concatenate(([0], np.cumsum(values))), self._takings
+        paid = (running[takings.last] - running[takings.first]) * self._units
+        return self.columns.cost + np.bincount(takings.owner, paid, len(self.owner))
+
+    def by_room(self, priced: Floats) -> tuple[Floats, Floats]:
+        """Each job's least cost in each room: as a table, and for each run of columns."""
+        least = np.minimum.reduceat(priced, self._room_firsts)
+        table = np.full(len(self.jobs) * self._room_count, math.inf)
+        table[self._room_keys] = least
+        return table.reshape(-1, self._room_count), least
+
+    def choose(self, priced: Floats) -> tuple[float, Ints]:
+        """The total when each job, or group, takes its cheapest column, and those columns."""
+        least = np.minimum.reduceat(priced, self.firsts)
+        chosen = _first_least(priced, least, self.owner)
+        total = float(least.sum())
+        if self.groups and total < math.inf:
+            room = self.columns.room[chosen[self._all_members]]
+            lowest = np.minimum.reduceat(room, self._group_firsts)
+            highest = np.maximum.reduceat(
+                np.where(room == self._room_count - 1, -1, room), self._group_firsts
+            )
+            if len(spread := np.flatnonzero(lowest < highest)):
+                table, runs = self.by_room(priced)
+                best = _first_least(priced, runs, self._room_run)
+                for index in spread.tolist():
+                    members = self.members[index]
+                    value, rooms = cheapest_rooms(self.groups[index], table[members])
+                    total += value - float(least[members].sum())
+                    if value < math.inf:
+                        chosen[members] = best[
+                            self._room_keys.searchsorted(members * self._room_count + rooms)
+                        ]
+        return total, chosen
+
+    def overload(self, shares: Floats) -> Floats:
+        """Load less capacity in each cell, with each column taken by its share."""
+        takings, size = self._takings, len(self.cells) + 1
+        units = shares[takings.owner] * self._units
+        used = np.flatnonzero(units)
+        steps = np.bincount(takings.first[used], units[used], size) - np.bincount(
+            takings.last[used], units[used], size
+        )
+        return np.cumsum(steps[:-1]) - self.spare
+
+
+def _first_least(values: Floats, least: Floats, run: Ints) -> Ints:
+    hits = np.flatnonzero(values == least[run])[::-1]
+    first = np.empty(len(least), np.int64)
+    first[run[hits]] = hits
+    return first
