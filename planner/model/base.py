@@ -1,9 +1,32 @@
 """What every file model shares: frozen, strict about keys, and holding normalised text."""
 
+import ast
+import inspect
+import textwrap
 import unicodedata
+from collections import Counter
+from itertools import pairwise
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+
+def field_notes(model: type[BaseModel]) -> dict[str, str]:
+    """The docstring under each field. Pydantic can collect these, but at import, which slows every command."""
+    notes: dict[str, str] = {}
+    for parent in reversed(model.__mro__):
+        if issubclass(parent, Frozen):
+            (definition,) = ast.parse(textwrap.dedent(inspect.getsource(parent))).body
+            for field, note in pairwise(ast.iter_child_nodes(definition)):
+                match field, note:
+                    case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                        notes[name] = inspect.cleandoc(text)
+    return notes
+
+
+def _describe_fields(schema: dict[str, Any], model: type[BaseModel]) -> None:
+    for name, note in field_notes(model).items():
+        schema.get("properties", {}).get(name, {}).setdefault("description", note)
 
 
 class Frozen(BaseModel):
@@ -13,9 +36,9 @@ class Frozen(BaseModel):
         frozen=True,
         extra="forbid",
         defer_build=True,
-        use_attribute_docstrings=True,
         validate_by_name=True,
         serialize_by_alias=True,
+        json_schema_extra=_describe_fields,
     )
 
 
@@ -36,7 +59,7 @@ def keyed(value: Any, default: Any) -> Any:
     if not all(isinstance(each, str) for each in ids):
         raise ValueError("write a list of ids, such as [a, b], or a mapping, such as {a: 2, b: 1}")
     if len(set(ids)) < len(ids):
-        repeated = next(each for each in ids if ids.count(each) > 1)
+        repeated = Counter(ids).most_common(1)[0][0]
         raise ValueError(f'"{repeated}" is listed twice. List it once, or write a mapping with its amount')
     return dict.fromkeys(ids, default)
 
