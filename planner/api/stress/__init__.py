@@ -1,0 +1,151 @@
+"""Find the weak points of a plan before the day."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from planner.api.inputs import Source, load
+from planner.api.stress import extras, incidents
+from planner.api.stress.journal import Journal
+from planner.api.stress.results import Extra, Repaired, Reserve, Stress, StressCase
+from planner.api.stress.trial import Effort, Trial
+from planner.api.stress.workers import Run, workers_for
+from planner.errors import BadInput, Refused
+from planner.ledger.folder import Location
+from planner.model.money import ZERO
+
+__all__ = ["Stress", "StressCase", "stress"]
+
+PASSES = (0.2, 2.0)
+"""The solver's budget for every case, then for those still unproved."""
+LONGEST_SEARCH = 600.0
+MOST_WORKERS = 256
+
+
+@dataclass(frozen=True)
+class _Searches:
+    run: Run
+    journal: Journal
+    efforts: Sequence[Effort]
+    on_progress: Callable[[str, int, int], None] | None
+
+    def settle(self, stage: str, trials: Sequence[Trial]) -> list[Repaired]:
+        """Search them all briefly, then the open ones for longer."""
+        for effort in self.efforts:
+            waiting = [trial for trial in trials if not self.journal.settles(trial, effort)]
+            first = effort is self.efforts[0]
+            label, total = (stage, len(trials)) if first else (f"{stage}: the hard ones", len(waiting))
+            if waiting:
+                self._tell(label, total - len(waiting), total)
+                for done, (trial, result) in enumerate(self.run(waiting, effort), total - len(waiting) + 1):
+                    self.journal.add(trial, effort, result)
+                    self._tell(label, done, total)
+        return [self.journal.best(trial) for trial in trials]
+
+    def _tell(self, stage: str, done: int, total: int) -> None:
+        if self.on_progress:
+            self.on_progress(stage, done, total)
+
+
+def _check(
+    pairs: bool, overruns: int, effort: float, seconds: float, workers: int | None, cluster: str | None
+) -> None:
+    wrong = {
+        "--pairs and --overruns are different tests. Run one at a time": pairs and overruns,
+        f"--overruns is how many to try, not {overruns}": overruns < 0,
+        f"--effort is a factor above 0, such as 4, not {effort:g}": not 0 < effort < math.inf,
+        f"--time-limit is a number of seconds above 0, not {seconds:g}": not 0 < seconds < math.inf,
+        f"--workers is from 1 to {MOST_WORKERS}, not {workers}": workers is not None
+        and not 1 <= workers <= MOST_WORKERS,
+        "--workers counts local processes, and --cluster uses none. Give one": workers
+        and cluster is not None,
+        "--cluster is empty. Give the scheduler's address, as in tcp://HOST:8786": cluster is not None
+        and not cluster.strip(),
+    }
+    if mistakes := [message for message, holds in wrong.items() if holds]:
+        raise BadInput(*mistakes)
+
+
+def _reserve(cases: Sequence[StressCase]) -> Reserve:
+    costliest = max(
+        (case for case in cases if case.extra_cost), key=lambda case: case.extra_cost, default=None
+    )
+    return Reserve(
+        amount=costliest.extra_cost if costliest else ZERO,
+        over_budget=costliest.over_budget if costliest else ZERO,
+        case=costliest.name if costliest else None,
+        uncovered=sum(case.points is None for case in cases),
+        unproved=sum(case.status == "FEASIBLE" for case in cases),
+    )
+
+
+def _case(mishap: incidents.Mishap, result: Repaired) -> StressCase:
+    return StressCase(**dict(result), **{key: value for key, value in vars(mishap).items() if key != "trial"})
+
+
+def stress(
+    source: Source,
+    *,
+    only: str | Sequence[str] = (),
+    pairs: bool = False,
+    overruns: int = 0,
+    seed: int = 0,
+    effort: float = 1,
+    time_limit: float | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    fresh: bool = False,
+    on_progress: Callable[[str, int, int], None] | None = None,
+    state: Location | None = None,
+    clock: datetime | None = None,
+) -> Stress:
+    """Lose each resource for each day it is used, repair each case, and rank the cases, worst first.
+
+    `on_progress` is given a stage, the searches done and their total. Finished searches are kept in the
+    state folder, if the commitments come from a file or `state` is given, and a later run goes on from them.
+    """
+    started, seconds = time.monotonic(), LONGEST_SEARCH if time_limit is None else time_limit
+    _check(pairs, overruns, effort, seconds, workers, cluster)
+    inputs = load(source, state=state, clock=clock)
+    inputs = replace(inputs, situation=inputs.situation.model_copy(update={"mend": False}))
+    situation, problem = inputs.situation, inputs.problem
+    only = [only] if isinstance(only, str) else only
+    if overruns:
+        mishaps = incidents.overruns(situation, problem, only, overruns, seed)
+    else:
+        mishaps = incidents.losses(situation, problem, only, 2 if pairs else 1)
+    journal = Journal(inputs.ledger.folder if inputs.words or state else None, situation, fresh=fresh)
+    efforts = [Effort(work * effort, seconds) for work in PASSES]
+
+    with workers_for(situation, workers, cluster, len(mishaps) * len(problem.jobs)) as run:
+        searches = _Searches(run, journal, efforts, on_progress)
+        (baseline,) = searches.settle("The plan as it is", [Trial()])
+        if baseline.status == "INFEASIBLE":
+            raise Refused(
+                "No plan keeps the hard commitments even with nothing lost. `planner plan` says why."
+            )
+        results = searches.settle("Repairing", [mishap.trial for mishap in mishaps])
+        ranked = sorted(zip(mishaps, results, strict=True), key=lambda pair: pair[1].harm, reverse=True)
+        additions, tested = extras.candidates(problem, ranked)
+        trials = [extras.with_addition(mishap, each) for each in additions for mishap, _ in tested]
+        again = iter(searches.settle("Trying extra resources", trials))
+
+    tried: list[Extra] = [extras.judged(each, tested, [next(again) for _ in tested]) for each in additions]
+    tried.sort(key=extras.benefit, reverse=True)
+    cases = tuple(_case(*pair) for pair in ranked)
+    return Stress(
+        **inputs.answer(),
+        next=inputs.again("plan", *cases[0].flags) if cases else (),
+        currency=situation.policy.budget.currency,
+        cases=cases,
+        baseline=baseline,
+        reserve=_reserve(cases),
+        extras=tuple(tried),
+        best_extra=next((extra for extra in tried if extra.helped), None),
+        proved=sum(case.proved for case in cases),
+        undecided=sum(case.status == "UNKNOWN" for case in cases),
+        resumed=sum(mishap.trial.key in journal.earlier for mishap in mishaps),
+        seconds=round(time.monotonic() - started, 3),
+    )

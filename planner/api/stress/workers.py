@@ -1,0 +1,117 @@
+"""Where searches run: here, in local processes, or on a Dask cluster. A worker gets the situation once."""
+
+import pickle
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, as_completed
+from contextlib import AbstractContextManager, contextmanager
+from importlib.metadata import version
+from typing import Any
+
+from planner.api.stress.results import Repaired
+from planner.api.stress.trial import Effort, Trial, attempt
+from planner.documents.plan import Situation
+from planner.errors import BadInput, Refused
+
+Run = Callable[[Sequence[Trial], Effort], Iterator[tuple[Trial, Repaired]]]
+"""Search each trial, and give the results as they come."""
+
+CONNECT_SECONDS = 10
+_IDLE_SECONDS = 15
+"""After this an idle local worker ends, so that none outlives a run that was killed."""
+_GO_ON = "What was finished is kept: run the same command to go on"
+_situation: Situation
+
+
+@contextmanager
+def _here(situation: Situation) -> Iterator[Run]:
+    yield lambda trials, effort: ((trial, attempt(situation, trial, effort)) for trial in trials)
+
+
+def _start_worker(packed: bytes) -> None:
+    global _situation
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _situation = pickle.loads(packed)
+
+
+def _attempt_in_worker(trial: Trial, effort: Effort) -> Repaired:
+    return attempt(_situation, trial, effort)
+
+
+@contextmanager
+def _processes(situation: Situation, count: int) -> Iterator[Run]:
+    # Unlike the standard pool, loky's does not run the caller's script again in each worker.
+    from loky import ProcessPoolExecutor  # type: ignore[import-untyped]
+
+    packed = (pickle.dumps(situation),)
+    pool = ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, initializer=_start_worker, initargs=packed)
+
+    def run(trials: Sequence[Trial], effort: Effort) -> Iterator[tuple[Trial, Repaired]]:
+        futures = {pool.submit(_attempt_in_worker, trial, effort): trial for trial in trials}
+        return ((futures[future], future.result()) for future in as_completed(futures))
+
+    try:
+        yield run
+    except BrokenExecutor:
+        raise Refused(f"A worker process was killed, perhaps for lack of memory. {_GO_ON}.") from None
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _unpack(packed: bytes, wanted: str) -> Any:
+    if (found := version("recovery-planner")) != wanted:
+        raise Refused(
+            f"A worker has recovery-planner {found} and this is {wanted}. Install the same on each."
+        )
+    return pickle.loads(packed)
+
+
+@contextmanager
+def _cluster(situation: Situation, address: str) -> Iterator[Run]:
+    try:
+        import distributed
+        from distributed.client import FutureCancelledError
+    except ImportError:
+        raise BadInput("A cluster needs Dask. Install this package with its extra named cluster.") from None
+    dask: Any = distributed
+    try:
+        client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except ValueError as error:
+        raise BadInput(
+            f'"{address}" is not a scheduler\'s address ({error}). Write tcp://HOST:8786'
+        ) from None
+    except OSError:
+        raise Refused(f"No Dask scheduler answered at {address} in {CONNECT_SECONDS} s.") from None
+
+    def run(trials: Sequence[Trial], effort: Effort) -> Iterator[tuple[Trial, Repaired]]:
+        futures = client.map(attempt, [shared] * len(trials), trials, effort=effort, pure=False)
+        by_key = {future.key: trial for future, trial in zip(futures, trials, strict=True)}
+        done = dask.as_completed(futures, loop=client.loop)
+        return ((by_key[future.key], future.result()) for future in done)
+
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError:
+            raise Refused(
+                f"The scheduler at {address} has no workers. Start one: dask worker {address}"
+            ) from None
+        # As a task's result, and not scattered data, it is made again if the workers that hold it die.
+        shared = client.submit(_unpack, pickle.dumps(situation), version("recovery-planner"), pure=False)
+        try:
+            yield run
+        except (dask.KilledWorker, FutureCancelledError) as error:
+            raise Refused(f"The cluster could not finish ({error}). {_GO_ON}.") from None
+
+
+def workers_for(
+    situation: Situation, count: int | None, cluster: str | None, size: int
+) -> AbstractContextManager[Run]:
+    """`size` is cases times activities. A small job is over before other processes would have started."""
+    if cluster is not None:
+        return _cluster(situation, cluster)
+    if count is None and size > 1000:
+        from loky import cpu_count
+
+        count = cpu_count()
+    return _processes(situation, count) if count and count > 1 else _here(situation)

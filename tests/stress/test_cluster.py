@@ -1,0 +1,68 @@
+import socket
+import subprocess
+import sys
+
+import pytest
+from distributed import LocalCluster
+
+from benchmarks.generate import conference
+from planner.api.stress import stress, workers
+from planner.errors import Refused
+
+
+def local_cluster(**options):
+    loopback = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "scheduler_kwargs": {"dashboard": False},
+    }
+    return LocalCluster(threads_per_worker=1, **loopback, **options)
+
+
+def test_a_worker_killed_midway_changes_nothing(tmp_path):
+    event = conference(24, 4, dense=False).commitments
+    alone = stress(event, workers=1)
+    with local_cluster(n_workers=0) as cluster:
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
+        command += [
+            "--host=127.0.0.1",
+            "--nthreads=1",
+            "--no-nanny",
+            "--no-dashboard",
+            "--dashboard-address=127.0.0.1:0",
+        ]
+        pair = [
+            subprocess.Popen([*command, f"--name={n}", f"--local-directory={tmp_path}"]) for n in range(2)
+        ]
+
+        def kill_a_busy_worker(stage, done, total):
+            if stage == "Repairing" and done == 3:
+                busiest = max(cluster.scheduler.workers.values(), key=lambda worker: len(worker.processing))
+                lost.extend(busiest.processing)
+                pair[int(busiest.name)].kill()
+
+        lost = []
+        try:
+            cluster.wait_for_workers(2, timeout=120)
+            shared = stress(event, cluster=cluster.scheduler_address, on_progress=kill_a_busy_worker)
+            assert lost
+            assert [worker.poll() for worker in pair].count(None) == 1
+        finally:
+            for worker in pair:
+                worker.kill()
+                worker.wait()
+    assert (shared.cases, shared.extras, shared.reserve) == (alone.cases, alone.extras, alone.reserve)
+
+
+def test_a_scheduler_with_no_workers(venue, monkeypatch):
+    monkeypatch.setattr(workers, "CONNECT_SECONDS", 2)
+    with local_cluster(n_workers=0) as cluster, pytest.raises(Refused, match="has no workers"):
+        stress(venue, cluster=cluster.scheduler_address)
+
+
+def test_no_scheduler(venue, monkeypatch):
+    monkeypatch.setattr(workers, "CONNECT_SECONDS", 1)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(Refused, match="No Dask scheduler answered"):
+            stress(venue, cluster=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
