@@ -93,10 +93,9 @@ def main() -> int:
                 times.append(case(Path(folder)))
         median = statistics.median(times)
         missed |= median >= target
+        result = "MISSED" if median >= target else "met"
         spread = f"{min(times):.2f} to {max(times):.2f} in {RUNS} runs"
-        print(
-            f"{name:<40}{median:6.2f} s ({spread}); target {target} s {'MISSED' if median >= target else 'met'}"
-        )
+        print(f"{name:<40}{median:6.2f} s ({spread}); target {target} s {result}")
     return int(missed)
 
 

@@ -254,7 +254,7 @@ class Dossier:
         if self.edit:
             return "Undo the edit, or have the pinned approvers take it with planner publish."
         if last.destination == "HALTED":
-            return "An approver must replan it with planner agree, or publish another scope."
+            return "An approver must replan it with planner agree; to change its scope, publish first."
         if last.destination == "REJECTED":
             return "Mend it and assess again."
         if lacking := [card for card in cards if card.standing != "yes"]:

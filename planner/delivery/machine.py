@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, get_args
 
+from pydantic import Field
+
 from planner.delivery.evidence import Evidence, fingerprints, judge, moved, standing
 from planner.errors import Refused
 from planner.model.base import Frozen
@@ -61,7 +63,7 @@ class Transition(Frozen):
     reason: str = ""
     by: str | None = None
     repairs_left: int = REPAIRS
-    basis: dict[str, str] = {}
+    basis: dict[str, str] = Field(default={})
     """The fingerprints of the evidence at this step."""
     objection: Literal["review", "decision"] | None = None
     """Set when a reviewer or an approver rejected the candidate, rather than its evidence."""

@@ -121,7 +121,8 @@ def _read(value: Any) -> dict[str, Requirement]:
             raise ValueError(f"nobody can vouch for {name}. List at least one name in attested_by")
     if proof and all(isinstance(item, Reviewed) for item in proof.values()):
         raise ValueError("a review needs evidence to look at. Add another kind of proof")
-    return proof
+    # One order, however the file or the ledger lists them.
+    return {name: proof[name] for name in (*KINDS, *sorted(proof)) if name in proof}
 
 
 Proof = Annotated[dict[str, Requirement], BeforeValidator(_read)]

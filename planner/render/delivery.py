@@ -94,8 +94,14 @@ def show_assessments(out: "Console", result: Assessments) -> None:
 
 def _flat(value: Any) -> str:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {_flat(each)}" for key, each in value.items()) + "}"
+        return "{" + ", ".join(f"{key}: {_flat(each)}" for key, each in value.items() if each) + "}"
     return "[" + ", ".join(map(_flat, value)) + "]" if isinstance(value, list) else str(value)
+
+
+def _listed(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        return [f"{key}: {_flat(each)}" for key, each in value.items()]
+    return value if isinstance(value, list) else str(value).split("\n")
 
 
 def show_question(out: "Console", question: Question) -> None:
@@ -107,8 +113,7 @@ def show_question(out: "Console", question: Question) -> None:
         content = {**question.content.get("terms", {}), **question.content}
         for key, value in content.items():
             if key not in ("type", "version", "terms") and value:
-                texts = value if isinstance(value, list) else _flat(value).split("\n")
-                for index, text in enumerate(texts):
+                for index, text in enumerate(_listed(value)):
                     rows.add_row(line(("" if index else key, "dim")), line(text))
         out.print(rows)
     out.print(line(("Hash ", "dim"), question.hash), soft_wrap=True)

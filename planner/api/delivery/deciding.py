@@ -43,7 +43,7 @@ def agree(
         raise Refused(f"{dossier.id}: {dossier.edit}. To change its scope, use planner publish first.")
     content = {
         "id": dossier.id,
-        "terms": data_of(dossier.terms),
+        "terms": dossier.terms.model_dump(mode="json", exclude_none=True),
         "clarifications": list(dict.fromkeys([*dossier.clarifications, *map(storable, clarifications)])),
         "repairs": repairs,
     }

@@ -25,7 +25,7 @@ _SKIP = re.compile(
 )
 _STAND_IN = re.compile(r"\bautouse\b|\bload_tests\b|\bsys\.modules\b|\b_exit\(|^(del +test|test\w* *=)", re.M)
 _ASSERTION = re.compile(r"assert|\braises\b|\bexpect\b|\bshould\b|\b(t\.(Error|Fatal)|require\.)", re.I)
-_LEAVES = re.compile(r"(return|continue|break)\b|(sys\.)?exit\(")
+_LEAVES = re.compile(r"(return|continue|break)\b|(sys\.)?exit\b")
 _CODE = (
     ".js",
     ".jsx",
@@ -54,7 +54,7 @@ def is_test(path: str) -> bool:
 
 def _configures(path: str, command: str | None) -> bool:
     named = path in (word.removeprefix("./") for word in re.split(r"[\s'\";&|=]+", command or ""))
-    return bool(_CONFIGURATION.search(path)) or (named and not is_test(path))
+    return bool(_CONFIGURATION.search(path)) or (named and (path.endswith(".sh") or not is_test(path)))
 
 
 def watched(path: str, command: str | None) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
+from pydantic import Field
 
 from planner.errors import Refused
 from planner.model.base import Frozen
@@ -87,7 +88,7 @@ class Workspace(Frozen):
     path: str
     project: str | None = None
     """The repository's first commit and the folder within it: the same in every clone."""
-    ignore: dict[str, list[str]] = {}
+    ignore: dict[str, list[str]] = Field(default={})
     tracked: tuple[str, ...] = ()
     """Files that git tracks although a rule matches them."""
 

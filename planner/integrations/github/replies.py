@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Protocol, TypeVar
@@ -183,15 +184,22 @@ class Live:
 
     def __init__(self) -> None:
         self._known: dict[str, Any] = {}
+        self._silent: str | None = None
 
     def fetch(self, path: str, listing: str | None, params: dict[str, str]) -> Any:
         from planner.integrations.http import Unreachable
 
         key = json.dumps([path, params])
         if key not in self._known:
+            if self._silent:
+                raise NoAnswer(self._silent)
+            started = time.monotonic()
             try:
                 self._known[key] = self._pages(path, listing, params)
             except Unreachable as error:
+                # A server that hangs would otherwise be waited for once for every promise.
+                if "_server" in vars(self) and time.monotonic() - started >= self._server.timeout:
+                    self._silent = str(error)
                 raise NoAnswer(str(error)) from None
         return self._known[key]
 

@@ -1,0 +1,98 @@
+import json
+import os
+
+import pytest
+
+from planner.api import delivery
+from planner.ledger import Ledger
+from tests.delivery.github_server import GitHub
+from tests.delivery.openapi import Document
+
+
+@pytest.fixture(scope="session")
+def openapi():
+    path = os.environ.get("PLANNER_GITHUB_OPENAPI")
+    return Document(path) if path else None
+
+
+@pytest.fixture(autouse=True)
+def github(monkeypatch, openapi):
+    """Every test has a server of its own, so none can reach the real one. Its replies are validated after."""
+    server = GitHub()
+    monkeypatch.setenv("GITHUB_API_URL", server.url)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.delenv("GITHUB_TOKEN", raising=False)
+    yield server
+    server.stop()
+    assert all(path != "WRITE" for path, _ in server.requests)
+    for reply in server.replies if openapi else ():
+        openapi.check(*reply)
+
+
+class Promised:
+    """A commitments file with one promise, `fix`."""
+
+    def __init__(self, folder):
+        self.path, self.state = folder / "app.yaml", folder / ".planner"
+        self.proof = {
+            "merged": {"github": "acme/checkin", "pull": 42},
+            "checks": {},
+            "deployed": {"environment": "production"},
+            "qa": {"attested_by": ["quinn", "rae"]},
+        }
+        self.promise = {"promise": "Groups can check in", "proof": self.proof}
+        self.event = {"name": "App", "approvers": {"ana": {}}, "commitments": {"fix": self.promise}}
+        self.save()
+
+    def save(self):
+        self.path.write_text(json.dumps(self.event))
+
+    def only(self, *names, **more):
+        self.promise["proof"] = self.proof = {name: self.proof[name] for name in names} | more
+        self.save()
+
+    def assess(self, **options):
+        return delivery.assess(self.path, "fix", **options).commitments[0]
+
+    def card(self, name):
+        return next(card for card in self.assess().evidence if card.name == name)
+
+    def attest(self, voice="quinn", source="https://qa.example/1", **options):
+        return delivery.attest(self.path, "fix", voice, source=source, **options).assessment
+
+    def review(self, reviewer="rex", approve=True, **options):
+        findings = [] if approve else [{"severity": "major", "category": "tests", "text": "No test of 50"}]
+        return delivery.review(
+            self.path, "fix", reviewer=reviewer, approve=approve, **{"findings": findings} | options
+        )
+
+    def accept(self, voice="ana", **options):
+        return delivery.accept(self.path, "fix", voice, **options).assessment
+
+    def entries(self, *kinds):
+        return Ledger(self.state).entries(None, *kinds)
+
+    def defects(self):
+        return [entry.data["defect"] for entry in self.entries("evidence_rejected")]
+
+    def states(self):
+        return [each.destination for each in delivery.trace("fix").entries if each.destination]
+
+
+@pytest.fixture
+def app(tmp_path):
+    return Promised(tmp_path)
+
+
+@pytest.fixture
+def live(app, github):
+    """Merged, green and deployed: only a person's word is missing."""
+    github.green(2)
+    github.deploy()
+    return app
+
+
+@pytest.fixture
+def ready(live):
+    assert live.attest().verdict == "REVIEW_READY"
+    return live
