@@ -10,6 +10,7 @@ from planner.model.source import Reading
 from planner.model.time import duration_text, local
 from planner.model.windows import Period, Span, merged
 
+KEYNOTE_WEIGHT = 5
 _NOT_A_ROOM = re.compile(
     r"elsewhere|everywhere|anywhere|outside|online|off-?site|other|various( \w+)?|all( rooms)?|tb[acd]|n/?a"
     r"|remote|virtual|zoom|microsoft teams.*|https?://.*",
@@ -96,6 +97,10 @@ def _rooms(listing: Listing, rhythm: Rhythm, draft: Draft) -> dict[str, dict[str
     return rooms
 
 
+def _is_keynote(item: Item) -> bool:
+    return any("keynote" in label.lower() for label in (item.track, *item.tags))
+
+
 def _activity(item: Item, people: dict[Person, str], plenary: bool, is_break: bool) -> dict[str, Any]:
     uses = list(dict.fromkeys(people[person] for person in item.people if person in people))
     return {
@@ -108,6 +113,7 @@ def _activity(item: Item, people: dict[Person, str], plenary: bool, is_break: bo
         "uses": uses,
         "audience": item.audience or None,
         "tags": [*item.tags, *(["break"] if is_break else [])],
+        "weight": KEYNOTE_WEIGHT if _is_keynote(item) and not (plenary or item.audience) else None,
         "may": {"without": uses} if len(uses) > 1 else {},
         "plenary": plenary,
         "parked": bool(item.parked),
@@ -166,6 +172,8 @@ def draft_programme(listing: Listing, reading: Reading) -> Draft:
         draft.assumed.append(
             f"A talk with several speakers may go ahead without one, with approval ({shared:,} in all)."
         )
+    if any(activity["weight"] for activity in activities.values()):
+        draft.assumed.append(f"Changing a keynote costs {KEYNOTE_WEIGHT} times as much as another talk.")
     draft.parked = {item.key: item.parked for item in listing.items if item.parked}
     draft.comments |= {("activities", key): f"parked: {why}" for key, why in draft.parked.items()}
     hours = _windows([span for day in rhythm.days for span in rhythm.hours(day)])

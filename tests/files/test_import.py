@@ -65,6 +65,12 @@ def test_breaks_and_lone_keynotes_are_plenaries_and_a_foyer_takes_no_talks():
     assert not imported("s.csv", rivalled, timezone=ZONE).event.activities["1"].plenary
 
 
+def test_a_keynote_among_other_talks_weighs_more():
+    rooms = {"A": [talk(1, track="Keynotes")], "B": [talk(2, room="B")]}
+    activities = imported("s.xml", frab((DAY, rooms))).event.activities.values()
+    assert [(each.weight, each.plenary) for each in activities] == [(5, False), (None, False)]
+
+
 def test_a_night_belongs_to_the_day_before():
     rows = f"title,start,end,room\nA,{DAY} 20:00,{DAY} 23:00,X\nB,2024-06-16 00:00,2024-06-16 02:00,X\n"
     [hours] = imported("s.csv", rows, timezone=ZONE).event.hours

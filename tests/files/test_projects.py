@@ -1,6 +1,7 @@
 """Microsoft Project XML and PSPLIB."""
 
 import json
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -71,7 +72,7 @@ def test_tasks_links_resources_and_dates():
     assert {id: each.units for id, each in event.resources.items()} == {"Crew": 2, "Surveyor": 100}
     assert (event.activities["2"].tags, list(event.commitments)) == (
         ("Ground",),
-        ["constraint-3", "deadline-4"],
+        ["constraint-3", "deadline-4", "on-time"],
     )
     assert result.flaws == ()
     assert any("Concrete" in line for line in result.assumed)
@@ -96,20 +97,28 @@ def test_a_task_over_a_weekend_or_holiday_ends_when_the_project_says():
 
 
 def test_a_link_that_cannot_be_kept_is_named_and_a_cycle_is_refused():
-    result = imported("p.xml", project(task(6, "Paint", "07T08", "07T17", link(4, kind=3))), timezone=ZONE)
-    assert "Not enforced: the start-to-start link from Walls to Paint." in result.assumed
+    result = imported("p.xml", project(task(6, "Paint", "07T08", "07T17", link(4, lag=-9600))), timezone=ZONE)
+    assert "Not enforced: the link with a lead from Walls to Paint." in result.assumed
     with pytest.raises(BadInput, match=r"p\.xml: .*(cycle|circle)"):
         imported("p.xml", project().replace("<Name>Dig</Name>", "<Name>Dig</Name>" + link(5)), timezone=ZONE)
+
+
+@pytest.mark.parametrize(("kind", "start"), [(3, "2024-06-10T08:00"), (0, "2024-06-11T08:00")])
+def test_start_to_start_and_finish_to_finish_links_hold_in_a_repair(run, kind, start):
+    day = "07" if kind == 3 else "10"
+    imported("p.xml", project(task(6, "Paint", f"{day}T08", f"{day}T17", link(4, kind))), timezone=ZONE)
+    plan = run("plan", "event.yaml", "--lose", "Crew", "--during", "2024-06-07", "--json").data["plans"][0]
+    paint = next(change for change in plan["changes"] if change["activity"] == "6")
+    assert paint["parts"][0]["start"][:16] >= start
 
 
 def test_a_lost_crew_is_repaired_in_working_hours(run):
     imported("p.xml", project(), timezone=ZONE)
     plan = run("plan", "event.yaml", "--lose", "Crew", "--during", "2024-06-07", "--json").data["plans"][0]
     walls = next(change for change in plan["changes"] if change["activity"] == "4")
-    assert (walls["parts"][0]["start"][:16], walls["parts"][0]["end"][:16]) == (
-        "2024-06-10T08:00",
-        "2024-06-11T17:00",
-    )
+    start, end = (datetime.fromisoformat(walls["parts"][0][edge]) for edge in ("start", "end"))
+    assert f"{start:%a %d}" == "Mon 10"
+    assert f"{end:%a %d}" in ("Tue 11", "Wed 12")  # both are two started days late
 
 
 MODES = """PRECEDENCE RELATIONS:

@@ -1,5 +1,6 @@
 """Microsoft Project XML: tasks, links, resources, constraints and working time."""
 
+import math
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -56,7 +57,7 @@ class _Project:
     def reading(self, node: Any) -> Iterator[None]:
         try:
             yield
-        except (ValueError, OverflowError) as error:
+        except (ValueError, OverflowError, KeyError) as error:
             self.mistakes.add(
                 f'"{text_of(node, "Name")}": {error}. Save the project as XML again', node.sourceline
             )
@@ -113,13 +114,12 @@ class _Project:
         if format in _ELAPSED or minutes <= 0:
             return int(minutes)
         days, rest = divmod(minutes, int(text_of(self.root, "MinutesPerDay") or 480) or 480)
-        note = "A lag of working days is kept as that many calendar days, so a weekend may count towards it."
-        self.draft.assumed += [note] if note not in self.draft.assumed else []
+        self.note("A lag of working days is kept as that many calendar days, so a weekend may count in it.")
         return int(days * DAY + rest)
 
     def add_links(self, task: Any) -> None:
         for link in task.iterfind("{*}PredecessorLink"):
-            uid, kind = text_of(link, "PredecessorUID"), _LINKS.get(text_of(link, "Type") or "1", "unknown")
+            uid, kind = text_of(link, "PredecessorUID"), _LINKS[text_of(link, "Type") or "1"]
             if uid not in self.leaves:
                 self.unread.append(
                     f"the link from task {uid}, which is not in the file, to {text_of(task, 'Name')}"
@@ -127,12 +127,31 @@ class _Project:
             for earlier in self.leaves.get(uid, ()):
                 for later in self.leaves.get(text_of(task, "UID"), ()):
                     lag = self._lag(link, earlier)
-                    if kind == "finish-to-start" and lag >= 0:
-                        after = self.activities[later.key]["after"]
-                        after[earlier.key] = max(lag, after.get(earlier.key, 0))
-                    else:
-                        lead = " with a lead" if lag < 0 else ""
-                        self.unread.append(f"the {kind} link{lead} from {earlier.title} to {later.title}")
+                    if lag < 0:
+                        self.unread.append(f"the link with a lead from {earlier.title} to {later.title}")
+                    elif not (earlier.parked or later.parked):
+                        first = self._marker(earlier, "start") if kind.startswith("start") else earlier.key
+                        second = self._marker(later, "finish") if kind.endswith("finish") else later.key
+                        after = self.activities[second]["after"]
+                        after[first] = max(lag, after.get(first, 0))
+
+    def _marker(self, item: Item, edge: str) -> str:
+        """A milestone tied to one edge of a task, so that `after` can link from a start or to a finish."""
+        id = f"{item.key}-{edge}"
+        start = (item.minute or 0) + (edge == "finish") * (item.duration or 0)
+        marker = {"title": f"{item.title}: {edge}", "start": start, "duration": 0, "weight": 0, "after": {}}
+        self.activities.setdefault(id, marker)
+        tie = {"rule": "together"} if edge == "start" else {"rule": "order", "max_gap": 0}
+        promise = f"This milestone marks the {edge} of {item.title}"
+        self.commitments[f"link-{id}"] = {"promise": promise, "activities": [item.key, id], **tie}
+        self.note(
+            "A link from a start or to a finish goes through an added milestone, which costs no points."
+        )
+        return id
+
+    def note(self, assumption: str) -> None:
+        if assumption not in self.draft.assumed:
+            self.draft.assumed.append(assumption)
 
     def add_dates(self, task: Any) -> None:
         uid, name, kind = text_of(task, "UID"), tidy(text_of(task, "Name")), text_of(task, "ConstraintType")
@@ -212,11 +231,21 @@ def read_project(root: Any, path: Path, timezone: str | None) -> Draft:
     )
     unread = [*project.unread, *(f"the recurring holiday {name}" for name in working.skipped)]
     draft.assumed += [f"Not enforced: {each}." for each in dict.fromkeys(unread)]
+    ends = [item.minute + (item.duration or 0) for item in listing.items if item.minute and not item.parked]
+    if ends:
+        on_time = {
+            "promise": "The project finishes when planned",
+            "rule": "finish",
+            "select": {},
+            "by": max(ends),
+        }
+        project.commitments["on-time"] = on_time | {"strength": "soft", "per": "day"}
+        draft.assumed.append("Each day past the planned finish costs points, as a soft commitment.")
     draft.parked = {item.key: item.parked for item in listing.items if item.parked}
     draft.data = {
         "name": listing.name,
         "timezone": listing.timezone,
-        "step": "15m",
+        "step": math.gcd(15, *(each["duration"] for each in project.activities.values())),
         "hours": working.windows or None,
         "may": {"cancel": False, "pause": True},
         "resources": resources,

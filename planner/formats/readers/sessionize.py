@@ -73,6 +73,8 @@ def read_sessionize(data: Any, path: Path) -> Listing:
             plenary=session.get("isPlenumSession") is True,
             fields={"description": str(session["description"])} if session.get("description") else {},
         )
+        if item.plenary and session.get("isServiceSession") is True:
+            item.tags += ("break",)
         try:
             item.start, item.end = _moment(session.get("startsAt")), _moment(session.get("endsAt"))
         except ValueError as error:
