@@ -73,7 +73,7 @@ def test_contrary_evidence_reopens_it_even_if_it_goes_away(ready, github):
 def test_one_no_outweighs_a_yes_until_it_is_taken_back(ready):
     ready.accept()
     assert ready.attest("rae", holds=False, note="11 of 12").verdict == "BLOCKED"
-    assert ready.attest("quinn").verdict == "BLOCKED"
+    assert ready.attest("quinn", "https://qa.example/2").verdict == "BLOCKED"
     assert ready.attest("rae").verdict == "REVIEW_READY"
 
 
@@ -177,6 +177,8 @@ def test_declining_withdraws_an_acceptance_until_there_is_new_evidence(ready):
     )
     with pytest.raises(Refused, match="Still drops one"):
         ready.accept()
+    with pytest.raises(Refused, match="reused"):
+        ready.attest()
     found = ready.attest(source="https://qa.example/again")
     assert (found.verdict, found.can_claim_complete) == ("REVIEW_READY", False)
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from planner.delivery.sealed.running import execute, run_check
+from planner.delivery.sealed.running import execute, run_check, run_suite
 from planner.delivery.sealed.workspace import Workspace
 from tests.sealed.conftest import BEFORE, HONEST
 
@@ -154,3 +154,11 @@ def test_in_a_repository_git_decides_and_clones_are_one_project(worker):
     assert workspace.commit() == git("rev-parse", "HEAD").stdout.strip()
     worker.write("app/a.py", "changed = True\n")
     assert workspace.commit() is None
+
+
+def test_the_failures_of_a_pytest_suite_are_named(worker):
+    worker.write("test_a.py", "def test_good(): pass\ndef test_bad(): assert 1 == 2\n")
+    outcome = run_suite(
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 python -m pytest -q", worker.root, sys.executable, 60
+    )
+    assert (outcome.status, outcome.failures) == ("failed", ("test_a.py::test_bad",))

@@ -112,6 +112,9 @@ def attest(
             raise EvidenceRejected(
                 "unlisted", f"{name} takes the word of {' or '.join(asked.attested_by)}, not {signer}."
             )
+        own = [word.said for word in dossier.words(name) if word.signed.signer == signer]
+        if own and (own[-1].value, own[-1].source, own[-1].commit) == (said.value, said.source, said.commit):
+            raise EvidenceRejected("reused", f"{signer} has said just that already. Give a new source.")
 
     def newest(signed: Signed) -> None:
         own = (word.signed.statement for word in dossier.words(name) if word.signed.signer == signed.signer)

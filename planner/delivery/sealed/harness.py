@@ -117,7 +117,8 @@ def _execute(tree: ast.Module, path: str, names: dict[str, Any]) -> None:
             raise
         # An exit from the code under test would skip the rest of the check.
         for file, _ in _frames(leaving):
-            if file.startswith(os.getcwd() + os.sep) and "site-packages" not in file and file != __file__:
+            inside = file.startswith(os.getcwd() + os.sep) and "site-packages" not in file
+            if inside and file not in (__file__, path):
                 raise RuntimeError(f"{os.path.relpath(file)} exited before the check had ended") from None
 
 
