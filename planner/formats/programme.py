@@ -97,8 +97,10 @@ def _rooms(listing: Listing, rhythm: Rhythm, draft: Draft) -> dict[str, dict[str
     return rooms
 
 
-def _is_keynote(item: Item) -> bool:
-    return any("keynote" in label.lower() for label in (item.track, *item.tags))
+def _weight(item: Item) -> int | None:
+    if item.title and not item.people and set(item.title) <= set(".-_\u2013\u2014 "):
+        return 0
+    return KEYNOTE_WEIGHT if any("keynote" in label.lower() for label in (item.track, *item.tags)) else None
 
 
 def _activity(item: Item, people: dict[Person, str], plenary: bool, is_break: bool) -> dict[str, Any]:
@@ -113,7 +115,7 @@ def _activity(item: Item, people: dict[Person, str], plenary: bool, is_break: bo
         "uses": uses,
         "audience": item.audience or None,
         "tags": [*item.tags, *(["break"] if is_break else [])],
-        "weight": KEYNOTE_WEIGHT if _is_keynote(item) and not (plenary or item.audience) else None,
+        "weight": None if plenary or item.audience else _weight(item),
         "may": {"without": uses} if len(uses) > 1 else {},
         "plenary": plenary,
         "parked": bool(item.parked),
@@ -174,6 +176,11 @@ def draft_programme(listing: Listing, reading: Reading) -> Draft:
         )
     if any(activity["weight"] for activity in activities.values()):
         draft.assumed.append(f"Changing a keynote costs {KEYNOTE_WEIGHT} times as much as another talk.")
+    if fillers := [key for key, activity in activities.items() if activity["weight"] == 0]:
+        draft.assumed.append(
+            f"Entries titled only with a dot or dash fill empty slots, "
+            f"and cost nothing to drop: {some(fillers)}."
+        )
     draft.parked = {item.key: item.parked for item in listing.items if item.parked}
     draft.comments |= {("activities", key): f"parked: {why}" for key, why in draft.parked.items()}
     hours = _windows([span for day in rhythm.days for span in rhythm.hours(day)])

@@ -147,3 +147,22 @@ def test_moving_occurrences_writes_overrides_into_the_source_calendar(run):
         again = import_schedule(path).event
         assert start_of(again, "standup/20240329T0800Z") == "2024-03-29 09:30"
         assert (len(again.activities), again.activities["standup/20240401T0700Z"].parked) == (4, True)
+
+
+def test_an_overrun_raises_the_sequence_though_no_plan_changes_the_talk(run):
+    imported("s.xml", FRAB)
+    overrun = [{"activity": "2", "duration": "45m"}]
+    folder = apply_changes(run, {"3": {"start": "2024-06-15 10:45"}}, incident=overrun)
+    [caches] = [each for each in entries(folder / "calendar.ics") if each["SUMMARY"] == "Caches"]
+    assert (caches["SEQUENCE"], caches.duration.seconds) == (1, 45 * 60)
+
+
+def test_an_interrupted_talk_is_exported_as_what_was_done_and_the_rest(run):
+    imported("s.xml", FRAB)
+    lost = [{"unavailable": "Studio", "during": "2024-06-15 10:20-12:00"}]
+    change = {"4": {"start": "2024-06-15 12:00"}}
+    folder = apply_changes(run, change, incident=lost, now="2024-06-15 10:20")
+    assert "Indexes: interrupted, and resumes" in (folder / "stakeholder-messages.md").read_text()
+    assert run("export", "event.yaml", "-o", "out.ics").exit_code == 0
+    parts = [(f"{x.start:%H:%M}", f"{x.end:%H:%M}") for x in entries("out.ics") if x["SUMMARY"] == "Indexes"]
+    assert parts == [("08:00", "08:20"), ("10:00", "10:40")]

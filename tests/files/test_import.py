@@ -65,10 +65,10 @@ def test_breaks_and_lone_keynotes_are_plenaries_and_a_foyer_takes_no_talks():
     assert not imported("s.csv", rivalled, timezone=ZONE).event.activities["1"].plenary
 
 
-def test_a_keynote_among_other_talks_weighs_more():
-    rooms = {"A": [talk(1, track="Keynotes")], "B": [talk(2, room="B")]}
+def test_a_keynote_weighs_more_and_a_filler_nothing():
+    rooms = {"A": [talk(1, track="Keynotes")], "B": [talk(2, room="B"), talk(3, "11:00", title=".")]}
     activities = imported("s.xml", frab((DAY, rooms))).event.activities.values()
-    assert [(each.weight, each.plenary) for each in activities] == [(5, False), (None, False)]
+    assert [(each.weight, each.plenary) for each in activities] == [(5, False), (None, False), (0, False)]
 
 
 def test_a_night_belongs_to_the_day_before():
