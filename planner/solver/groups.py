@@ -57,8 +57,10 @@ def others_cost(group: Group, costs: Floats) -> Floats:
     """For each member and room, the least that the rest of the group costs with that member in that room."""
     anywhere = np.minimum(costs, costs[:, -1:])
     least = costs.min(axis=1)
-    rest = np.minimum(_without_each(anywhere), (_without_each(least) + group.third_room)[:, None])
-    if group.second_room < math.inf:
+    together = len(set(costs.argmin(axis=1).tolist())) == 1
+    apart = _without_each(least) + (group.second_room if together else group.third_room)
+    rest = np.minimum(_without_each(anywhere), apart[:, None])
+    if group.second_room < group.third_room and not together:
         for room in np.flatnonzero(np.isfinite(costs[:, :-1]).any(axis=0)).tolist():
             paired = _without_each(np.minimum(anywhere, anywhere[:, room, None]))
             rest = np.minimum(rest, paired + group.second_room)

@@ -1,233 +1,169 @@
-"""A lower bound from prices on each resource and time, and the menus that those prices suggest.
+"""A lower bound from prices on each resource and time.
 
 At any prices, let every activity take its cheapest placement, ignoring clashes. That total, less the price
-of all capacity, is no more than any plan's points. Prices are raised by the volume algorithm.
+of all capacity, is no more than any plan's points. Prices are raised by the volume algorithm on a pool of
+placements, never far from the best prices so far, and then tried against the whole catalogue.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from planner.solver.catalogue import Catalogue, Columns
 from planner.solver.grid import Floats, Ints
-from planner.solver.groups import cheapest_rooms, groups_of, others_cost
+from planner.solver.groups import cheapest_rooms, groups_of
 from planner.solver.pool import LEAVE, STAY, Pool
 from planner.solver.rows import Prices
 
-NEW_COLUMNS = 6
+NEW_COLUMNS = 40
 SLACK = 1e-6
 NO_WAY_OUT = 50_000
-"""What leaving costs an activity that may not be cancelled. It keeps prices finite, and only lowers the bound."""
-
-
-class Offer(NamedTuple):
-    columns: Columns
-    """With `priced` as how far above the bound any plan that uses the column must be."""
-    beyond: float
-    """A plan that uses anything else has at least this many points."""
+"""What leaving costs an activity that may not be cancelled. It keeps prices finite and only lowers the bound."""
 
 
 class Market:
     def __init__(self, catalogue: Catalogue, held_points: int) -> None:
-        self.catalogue, choices, jobs = catalogue, catalogue.choices, catalogue.jobs
-        self._held_points = held_points
+        self.catalogue, choices = catalogue, catalogue.choices
         self.groups = groups_of(catalogue)
-        held, none = choices.steering.held, len(catalogue.rooms) - 1
-        rooms = (held.get(job.id, job.base).rooms for job in jobs)
-        home = np.array(
-            [catalogue.room_number.get(min(each), none) if len(each) == 1 else none for each in rooms]
-        )
-        staying = np.array([0.0 if job.id in held else choices.stay_cost(job) for job in jobs], float)
+        self._held_points = held_points
         self._busy = np.array(sorted(catalogue.rows.job_number[name] for name in choices.troubled), np.int64)
-        self._rule_out_staying(staying)
-        cancel = choices.problem.points.cancel
-        self.may_cancel = np.array([job.may.cancel and choices.is_free(job) for job in jobs], bool)
-        self._leaving = np.array([job.weight * cancel for job in jobs], float)
-        self._leaving[self._busy] = [catalogue.cancel_cost(jobs[number]) for number in self._busy]
-        self._leaving[~self.may_cancel] = math.inf
-        everyone, zero = np.arange(len(jobs)), np.zeros(len(jobs), np.int64)
-        leaving = np.minimum(self._leaving, NO_WAY_OUT * np.array([max(1, job.weight) for job in jobs]))
-        self._plain = (
-            Columns(everyone, zero + STAY, zero, home, staying, staying),
-            Columns(everyone, zero + LEAVE, zero, zero + none, leaving, leaving),
-        )
+        self.staying, self.cancelling = self._staying(), self._cancelling()
+        last_resort = NO_WAY_OUT * np.array([max(1, job.weight) for job in catalogue.jobs])
+        self.leaving = self.cancelling._replace(cost=np.minimum(self.cancelling.cost, last_resort))
+        self.prices = Prices(np.zeros(0, np.int64), np.zeros((0, len(choices.grid))))
+        self.bound, self.work = -math.inf, 0.0
+        self.shares: dict[int, float] = {}
+        """For each column's key, how much of the time it has lately been the cheapest."""
         self._listed = Columns.joined([])
-        self._prices = Prices(np.zeros(0, np.int64), np.zeros((0, len(choices.grid))))
-        self._step, self._blend, self._misses = 0.5, 0.2, 0
-        self._shares: dict[int, float] = {}
-        self.work = 0.0
-        self.bound = -math.inf
-        self._best = self._prices
-        self._settle()
+        self._step, self._misses, self._blend = 0.5, 0, 0.08
+        standing = catalogue.rows.standing
+        usual_length = float(np.median(standing.last - standing.first)) if len(standing.last) else 1
+        self._least_radius = 30 / max(1, usual_length)
+        self._radius = self._least_radius
+        self._rebuild(self.prices)
+        self._settle(self.prices)
 
-    def _rule_out_staying(self, staying: Floats) -> None:
-        catalogue = self.catalogue
+    def _staying(self) -> Columns:
+        catalogue, choices = self.catalogue, self.catalogue.choices
+        held, none = choices.steering.held, len(catalogue.rooms) - 1
+        rooms = (held.get(job.id, job.base).rooms for job in catalogue.jobs)
+        home = np.array([catalogue.room_number.get(min(each), none) if len(each) == 1 else none for each in rooms])
+        cost = np.zeros(len(home))
         for number in self._busy.tolist():
-            job, choices = catalogue.jobs[number], catalogue.choices
+            job = catalogue.jobs[number]
+            cost[number] = 0 if job.id in held else choices.stay_cost(job)
             for use in choices.problem.uses_of(job, job.base) if choices.is_free(job) else ():
                 if any(a < use.end and use.start < b for a, b in choices.closed(use.resource, use.units)):
-                    staying[number] = math.inf
+                    cost[number] = math.inf
+        zero = np.zeros(len(home), np.int64)
+        return Columns(np.arange(len(home)), zero + STAY, zero, home, cost, cost)
 
-    def _stay_priced(self, prices: Prices) -> Floats:
-        rows = self.catalogue.rows
-        running = np.zeros((len(prices.resources), prices.table.shape[1] + 1))
-        np.cumsum(prices.table, axis=1, out=running[:, 1:])
-        mine = rows.standing.where(np.isin(rows.standing.resource, prices.resources))
-        row = prices.resources.searchsorted(mine.resource)
-        paid = np.bincount(
-            mine.owner, (running[row, mine.last] - running[row, mine.first]) * mine.units, len(rows.jobs) + 1
-        )
-        return self._plain[0].cost + paid[:-1]
+    def _cancelling(self) -> Columns:
+        catalogue, choices = self.catalogue, self.catalogue.choices
+        price, jobs = choices.problem.points.cancel, catalogue.jobs
+        cost = np.array([job.weight * price if job.may.cancel and choices.is_free(job) else math.inf for job in jobs], float)
+        cost[self._busy] = [catalogue.cancel_cost(jobs[number]) for number in self._busy]
+        zero = np.zeros(len(jobs), np.int64)
+        return Columns(np.arange(len(jobs)), zero + LEAVE, zero, zero + len(catalogue.rooms) - 1, cost, cost)
 
-    def _rebuild(self, *more: Columns) -> tuple[Floats, Floats]:
-        """Make the pool afresh. Returns its columns' priced costs, and every job's least."""
-        listed = Columns.joined([self._listed, *more])
-        self._listed = listed.where(np.unique(self._keys(listed), return_index=True)[1])
-        least = self._stay_priced(self._prices)
-        busy = np.union1d(self._busy, np.flatnonzero(least > self._plain[1].cost))
-        pool = self._pool = Pool(self.catalogue, self._listed, self._plain, self.groups, busy, self._prices)
-        priced = pool.priced(pool.start_prices)
-        least[pool.jobs] = np.minimum.reduceat(priced, pool.firsts)
-        return priced, least
-
-    def _keys(self, columns: Columns) -> Ints:
+    def keys(self, columns: Columns) -> Ints:
         width, rooms = len(self.catalogue.choices.grid), len(self.catalogue.rooms)
         changed = (columns.shape * width + columns.start) * rooms + columns.room
         return np.where(columns.shape < 0, columns.shape - 2 * columns.job, changed)
 
-    def _settle(self) -> None:
-        """Add what the catalogue has that is cheaper than the pool's, which makes the pool's total a bound."""
-        least = np.minimum(self._stay_priced(self._prices), self._plain[1].cost)
-        if len(self._listed.job):
-            pool = self._pool
-            priced = pool.priced(self._values)
-            least[pool.jobs] = np.minimum.reduceat(priced, pool.firsts)
-        found = self.catalogue.below(self._prices, least - SLACK, best_only=True)
-        found = found.where(np.lexsort((found.priced, found.job)))
-        priced, least = self._rebuild(
-            found.where(np.arange(len(found.job)) - found.job.searchsorted(found.job) < NEW_COLUMNS)
-        )
-        if self._pool.groups:
-            priced = self._complete_groups(priced, least)
-        pool = self._pool
-        self._values = pool.start_prices
-        total, chosen = pool.choose(priced)
-        self._value = total - float(self._values @ pool.spare)
-        keys = self._keys(pool.columns).tolist()
-        self._mix = np.array([self._shares.get(key, 0.0) for key in keys])
-        self._mix[chosen] += 1 - np.add.reduceat(self._mix, pool.firsts)
-        self._direction = pool.overload(self._mix)
-        self.work += 0.003 + len(self.catalogue.listed) * len(self.catalogue.choices.grid) / 2e7
-        if self._value + self._held_points > self.bound:
-            self.bound, self._best = self._value + self._held_points, self._prices
+    def stay_priced(self, prices: Prices) -> Floats:
+        rows = self.catalogue.rows
+        running = np.zeros((len(prices.resources) + 1, prices.table.shape[1] + 1))
+        np.cumsum(prices.table, axis=1, out=running[1:, 1:])
+        row_of = np.zeros(len(rows.names), np.int64)
+        row_of[prices.resources] = np.arange(1, len(prices.resources) + 1)
+        owner, resource, first, last, units = rows.standing
+        paid = (running[row_of[resource], last] - running[row_of[resource], first]) * units
+        return self.staying.cost + np.bincount(owner, paid, len(rows.jobs) + 1)[:-1]
 
-    def _complete_groups(self, priced: Floats, least: Floats) -> Floats:
+    def least(self, prices: Prices) -> tuple[Floats, Floats]:
+        """Each job's least cost at these prices as far as the pool knows, and the cost of each of its columns."""
+        pool, least = self.pool, np.minimum(self.stay_priced(prices), self.leaving.cost)
+        priced = pool.priced(pool.values(prices))
+        least[pool.jobs] = np.minimum.reduceat(priced, pool.firsts)
+        return least, priced
+
+    def _rebuild(self, prices: Prices, *more: Columns) -> None:
+        listed = Columns.joined([self._listed, *more])
+        self._listed = listed.where(np.unique(self.keys(listed), return_index=True)[1])
+        squeezed = [np.flatnonzero(self.stay_priced(each) > self.leaving.cost) for each in (prices, self.prices)]
+        plain, busy = (self.staying, self.leaving), np.concatenate([self._busy, *squeezed])
+        self.pool = Pool(self.catalogue, self._listed, plain, self.groups, busy, [prices, self.prices])
+
+    def _settle(self, trial: Prices) -> float:
+        """The true bound at these prices, found by adding what the catalogue has that the pool lacks."""
+        found = self.catalogue.below(trial, self.least(trial)[0] - SLACK, best_only=True)
+        found = found.where(np.lexsort((found.priced, found.job)))
+        self._rebuild(trial, found.where(np.arange(len(found.job)) - found.job.searchsorted(found.job) < NEW_COLUMNS))
+        if self.pool.groups:
+            self._complete_groups(trial)
+        pool = self.pool
+        values = pool.values(trial)
+        bound = pool.choose(pool.priced(values))[0] - float(values @ pool.spare) + self._held_points
+        if bound > self.bound:
+            self.bound, self.prices = bound, trial
+        self.work += 0.003 + len(self.catalogue.listed) * len(self.catalogue.choices.grid) / 2e7
+        return bound
+
+    def _complete_groups(self, prices: Prices) -> None:
         """A group may do best with a member in a room that is not that member's cheapest."""
-        pool = self._pool
+        pool, (least, priced) = self.pool, self.least(prices)
         table, _ = pool.by_room(priced)
         limits = np.zeros((len(least), table.shape[1]))
         for group, members in zip(pool.groups, pool.members, strict=True):
             slack = cheapest_rooms(group, table[members])[0] - least[group.jobs].sum()
             if slack > SLACK:
                 limits[group.jobs] = np.minimum(table[members], least[group.jobs, None] + slack) - SLACK
-        found = self.catalogue.below(self._prices, limits, best_only=True)
-        return self._rebuild(found)[0] if len(found.job) else priced
+        found = self.catalogue.below(prices, limits, best_only=True)
+        if len(found.job):
+            self._rebuild(prices, found)
 
     def improve(self, steps: int, ceiling: float) -> None:
-        """Take that many price steps on the pool, aiming at a plan's points, then settle."""
-        pool, values, direction = self._pool, self._values, self._direction
-        ceiling -= self._held_points
+        """Take that many price steps on the pool, aiming at a plan's points, and try where they lead."""
+        pool, before = self.pool, self.bound
+        values, value = pool.values(self.prices), self.bound - self._held_points
+        lowest, highest = np.maximum(0, values - self._radius), values + self._radius
+        target = min(ceiling - self._held_points, value * 1.25 + 200)
+        mix = np.array([self.shares.get(key, 0.0) for key in self.keys(pool.columns).tolist()])
+        mix[pool.choose(pool.priced(values))[1]] += 1 - np.add.reduceat(mix, pool.firsts)
+        direction = pool.overload(mix)
+        most_blend = self._blend
         for _ in range(steps):
-            pull = np.where((values > 0) | (direction > 0), direction, 0)
+            pull = direction * np.where(direction > 0, values < highest, values > lowest)
             norm = float(pull @ pull)
-            if norm < SLACK or self._value >= ceiling:
+            if value >= target:
                 break
-            target = min(ceiling, max(self._value, self.bound - self._held_points) * 1.2 + 100)
-            trial = np.maximum(0, values + self._step * (target - self._value) / norm * pull)
+            trial = np.clip(values + self._step * (target - value) / max(norm, 0.01) * pull, lowest, highest)
             total, chosen = pool.choose(pool.priced(trial))
-            value = total - float(trial @ pool.spare)
-            picked = np.zeros(len(pool.owner))
+            total -= float(trial @ pool.spare)
+            picked = np.zeros(len(mix))
             picked[chosen] = 1
             overload = pool.overload(picked)
-            change = np.where((values > 0) | (overload > 0), overload, 0) - pull
-            blend = min(
-                self._blend, max(self._blend / 10, -float(pull @ change) / max(SLACK, float(change @ change)))
-            )
-            direction = direction + blend * (overload - direction)
-            self._mix += blend * (picked - self._mix)
-            if value > self._value:
-                values, self._value, self._misses = trial, value, 0
+            change = overload * np.where(overload > 0, True, values > 0) - pull
+            blend = min(most_blend, max(most_blend / 5, -float(pull @ change) / max(SLACK, float(change @ change))))
+            direction += blend * (overload - direction)
+            mix += blend * (picked - mix)
+            self._misses = 0 if total > value else self._misses + 1
+            if total > value:
+                values, value = trial, total
                 self._step = min(2, self._step * 1.1) if overload @ pull >= 0 else self._step
-            elif (misses := self._misses + 1) >= 10:
-                self._step, self._misses = max(0.002, self._step * 0.66), 0
-            else:
-                self._misses = misses
-        self.work += steps * (1e-4 + (len(pool.owner) + len(pool.cells)) / 2e7 + len(pool.groups) * 2e-5)
-        self._values, self._prices = values, pool.prices(values)
-        used = self._mix > 1e-4
-        self._shares = dict(
-            zip(self._keys(pool.columns.where(used)).tolist(), self._mix[used].tolist(), strict=True)
-        )
-        self._settle()
-
-    def offer(self, size: int, ceiling: float) -> Offer:
-        """The columns nearest to the bound, up to that many, that a plan of at most `ceiling` points could use."""
-        if self._prices is not self._best:
-            self._prices = self._best
-            self._listed, listed = Columns.joined([]), self._listed
-            self._rebuild(listed)
-            self._values = self._pool.start_prices
-            self._settle()
-        pool, catalogue = self._pool, self.catalogue
-        priced, least = pool.priced(self._values), self._stay_priced(self._prices)
-        least[pool.jobs] = np.minimum.reduceat(priced, pool.firsts)
-        gap = ceiling - self.bound + 10 * SLACK
-        reach = min(gap, 4.0)
-        while True:
-            columns = self._within(reach, least)
-            if len(columns.job) > size or reach >= gap:
-                break
-            reach = min(gap, reach * (1.3 if len(columns.job) > size / 4 else 2) if reach < 1e7 else math.inf)
-        self.work += 0.005 + len(catalogue.listed) * len(catalogue.choices.grid) / 5e6
-        if len(columns.job) <= size:
-            return Offer(columns, self.bound + reach if reach < math.inf else math.inf)
-        shares = np.array([self._shares.get(key, 0.0) for key in self._keys(columns).tolist()])
-        order = np.argsort(columns.priced - 100 * shares, kind="stable")
-        return Offer(columns.where(order[:size]), self.bound + float(columns.priced[order[size:]].min()))
-
-    def _within(self, reach: float, least: Floats) -> Columns:
-        """Columns that add less than `reach` to the bound."""
-        catalogue, stay = self.catalogue, self._plain[0]
-        base = least
-        if self.groups:
-            base = np.repeat(least[:, None], len(catalogue.rooms), axis=1)
-            limits = least + reach
-            slack = self._group_slack(least)
-            for group, extra in zip(self.groups, slack, strict=True):
-                limits[group.jobs] += extra
-            grouped = np.zeros(len(least), bool)
-            grouped[np.concatenate([group.jobs for group in self.groups])] = True
-            found = catalogue.below(self._prices, np.where(grouped, limits, 0), best_only=True)
-            # What was not found costs at least its limit.
-            table = np.repeat(limits[:, None], len(catalogue.rooms), axis=1)
-            np.minimum.at(table, (found.job, found.room), found.priced)
-            np.minimum.at(table, (stay.job, stay.room), self._stay_priced(self._prices))
-            table[:, -1] = np.minimum(table[:, -1], self._plain[1].cost)
-            for group, extra in zip(self.groups, slack, strict=True):
-                base[group.jobs] = least[group.jobs].sum() + extra - others_cost(group, table[group.jobs])
-        with np.errstate(invalid="ignore"):
-            found = catalogue.below(self._prices, np.nan_to_num(base + reach, nan=0, posinf=math.inf))
-        leave = self._plain[1]._replace(cost=self._leaving, priced=self._leaving)
-        found = Columns.joined([found, leave.where(self.may_cancel)])
-        extra = found.priced - (base[found.job] if base.ndim == 1 else base[found.job, found.room])
-        return found._replace(priced=np.maximum(0, extra)).where(extra < reach)
-
-    def _group_slack(self, least: Floats) -> list[float]:
-        """How much more each group costs than its members would apart."""
-        pool = self._pool
-        table, _ = pool.by_room(pool.priced(self._values))
-        values = {
-            id(g): cheapest_rooms(g, table[m])[0] for g, m in zip(pool.groups, pool.members, strict=True)
-        }
-        return [values[id(g)] - least[g.jobs].sum() if id(g) in values else 0.0 for g in self.groups]
+            elif self._misses % 5 == 0:
+                self._step = max(0.001, self._step * 0.66)
+        self.work += steps * (1e-4 + (len(mix) + len(pool.cells)) / 3e7 + len(pool.groups) * 2e-5)
+        used = mix > 1e-3
+        self.shares = dict(zip(self.keys(pool.columns.where(used)).tolist(), mix[used].tolist(), strict=True))
+        hoped = value + self._held_points - before
+        if hoped < 0.002 * before:
+            self._blend = max(0.02, self._blend * 0.7)
+            self._step = max(self._step, 0.01)
+        if hoped > SLACK:
+            gained = self._settle(pool.prices(values)) - before
+            if gained > hoped * 0.5 and (values >= highest).any():
+                self._radius *= 2
+            elif gained <= 0:
+                self._radius = max(self._least_radius, self._radius * 0.5)

@@ -23,7 +23,7 @@ class Pool:
         plain: tuple[Columns, Columns],
         groups: Sequence[Group],
         busy: Ints,
-        prices: Prices,
+        prices: Sequence[Prices],
     ) -> None:
         """`plain` has each job's staying and leaving; `busy` are jobs to include though nothing is listed."""
         rows, (stay, leave) = catalogue.rows, plain
@@ -47,18 +47,16 @@ class Pool:
         takings = Takings.joined(
             [new._replace(owner=changed[new.owner]), old._replace(owner=staying[old.owner])]
         )
-        self.resources = np.union1d(self._contested(catalogue, takings), prices.resources)
+        self.resources = np.unique(np.concatenate([self._contested(catalogue, takings), *(each.resources for each in prices)]))
         takings = takings.where(np.isin(takings.resource, self.resources))
         settled = rows.load(rows.standing.where(~live[rows.standing.owner]), self.resources)
         spare = np.maximum(0, rows.capacities(self.resources, generous=True) - settled)
-        table = np.zeros_like(spare)
-        table[self.resources.searchsorted(prices.resources)] = prices.table
-        self.cells = np.flatnonzero((rows.load(takings, self.resources) > spare) | (table > 0))
-        self.spare, self.start_prices, self._shape = (
-            spare.ravel()[self.cells],
-            table.ravel()[self.cells],
-            spare.shape,
-        )
+        self._shape = spare.shape
+        matters = rows.load(takings, self.resources) > spare
+        for each in prices:
+            matters[self.resources.searchsorted(each.resources)] |= each.table > 0
+        self.cells = np.flatnonzero(matters)
+        self.spare = spare.ravel()[self.cells]
         offset = self.resources.searchsorted(takings.resource) * spare.shape[1]
         first, last = (
             self.cells.searchsorted(offset + takings.first),
@@ -95,6 +93,11 @@ class Pool:
         table.ravel()[self.cells] = values
         used = table.any(axis=1)
         return Prices(self.resources[used], table[used])
+
+    def values(self, prices: Prices) -> Floats:
+        table = np.zeros(self._shape)
+        table[self.resources.searchsorted(prices.resources)] = prices.table
+        return table.ravel()[self.cells]
 
     def priced(self, values: Floats) -> Floats:
         running, takings = np.concatenate(([0], np.cumsum(values))), self._takings

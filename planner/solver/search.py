@@ -14,6 +14,7 @@ from planner.solver.greedy import place_greedily
 from planner.solver.incumbent import Incumbent
 from planner.solver.market import Market
 from planner.solver.menus import Scope, around, from_offer, given
+from planner.solver.offer import offer
 from planner.solver.terms import Allowance, Limits, Outcome, Steering
 
 if TYPE_CHECKING:
@@ -98,18 +99,18 @@ class Search:
                 best.raise_bound(market.bound)
             if best.done:
                 break
-            offer = market.offer(size, best.to_beat)
-            scope = from_offer(catalogue, offer.columns, best.repair)
+            offered = offer(market, size, best.to_beat)
+            scope = from_offer(catalogue, offered.columns, best.repair)
             best.raise_bound(
                 min(
                     self.solve(scope, size / 1500, MENU_SETTINGS),
-                    best.points if offer.beyond > best.to_beat else offer.beyond,
+                    best.points if offered.beyond > best.to_beat else offered.beyond,
                 )
             )
             size, rounds = size * 2, 6
         if self.has_ties():
             self.break_ties(
-                from_offer(catalogue, market.offer(5000, best.points).columns, best.repair), MENU_SETTINGS
+                from_offer(catalogue, offer(market, 5000, best.points).columns, best.repair), MENU_SETTINGS
             )
 
     def model(self, scope: Scope) -> "Model":
