@@ -1,0 +1,79 @@
+"""The placements that are nearest to the bound at the market's prices: what is worth putting on a menu."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.solver.catalogue import Columns
+from planner.solver.grid import Floats
+from planner.solver.groups import cheapest_rooms, others_cost
+from planner.solver.market import SLACK, Market
+from planner.solver.pool import STAY
+
+
+class Offer(NamedTuple):
+    columns: Columns
+    beyond: float
+    """A plan that uses anything else has at least this many points."""
+
+
+def favourites(market: Market, size: int) -> Columns:
+    """The columns that have lately been cheapest most often. They fit together, but prove nothing."""
+    columns = market.pool.columns
+    shares = np.array([market.shares.get(key, 0.0) for key in market.keys(columns).tolist()])
+    shares[columns.shape == STAY] = 0
+    return columns.where(np.argsort(-shares, kind="stable")[: min(size, np.count_nonzero(shares))])
+
+
+def offer(market: Market, size: int, ceiling: float) -> Offer:
+    """About that many columns, of those that a plan of at most `ceiling` points could use."""
+    gap = ceiling - market.bound + 10 * SLACK
+    reach = min(gap, 8.0)
+    while True:
+        columns = _within(market, reach)
+        market.work += 0.002 + len(market.catalogue.listed) * len(market.catalogue.choices.grid) / 2e7
+        if len(columns.job) > size or reach >= gap:
+            break
+        reach = min(gap, reach * (1.4 if len(columns.job) > size / 4 else 2.5) if reach < 1e7 else math.inf)
+    if len(columns.job) <= size * 1.5 and reach >= gap:
+        return Offer(columns, market.bound + reach)
+    # One activity's thousand equal places must not crowd out the few that another needs.
+    columns = columns.where(np.lexsort((columns.priced, columns.job)))
+    rank = np.arange(len(columns.job)) - columns.job.searchsorted(columns.job)
+    order = np.argsort(columns.priced + rank * 100 / size, kind="stable")
+    beyond = market.bound + float(columns.priced[order[size:]].min())
+    chosen = Columns.joined([columns.where(order[:size]), favourites(market, size // 2)])
+    return Offer(chosen.where(np.unique(market.keys(chosen), return_index=True)[1]), beyond)
+
+
+def _within(market: Market, reach: float) -> Columns:
+    """The columns that add less than `reach` to the bound, with `priced` as how much they add."""
+    least, priced = market.least(market.prices)
+    free_up_to = _with_groups(market, least, priced, reach) if market.groups else least
+    with np.errstate(invalid="ignore"):
+        found = market.catalogue.below(market.prices, np.nan_to_num(free_up_to + reach, nan=0, posinf=math.inf))
+    found = Columns.joined([found, market.cancelling.where(np.isfinite(market.cancelling.cost))])
+    extra = found.priced - (free_up_to[found.job, found.room] if market.groups else free_up_to[found.job])
+    return found._replace(priced=np.maximum(0, extra)).where(extra < reach)
+
+
+def _with_groups(market: Market, least: Floats, priced: Floats, reach: float) -> Floats:
+    """For each job and room, what a placement may cost without adding to the bound."""
+    pool, stay, rooms = market.pool, market.staying, len(market.catalogue.rooms)
+    table, _ = pool.by_room(priced)
+    values = {id(group): cheapest_rooms(group, table[members])[0] for group, members in zip(pool.groups, pool.members, strict=True)}
+    limits = np.zeros(len(least))
+    for group in market.groups:
+        apart = least[group.jobs].sum()
+        limits[group.jobs] = least[group.jobs] + values.setdefault(id(group), apart) - apart + reach
+    found = market.catalogue.below(market.prices, limits, best_only=True)
+    # What was not found costs at least its limit.
+    table = np.repeat(limits[:, None], rooms, axis=1)
+    np.minimum.at(table, (found.job, found.room), found.priced)
+    np.minimum.at(table, (stay.job, stay.room), market.stay_priced(market.prices))
+    table[:, -1] = np.minimum(table[:, -1], market.leaving.cost)
+    free_up_to = np.repeat(least[:, None], rooms, axis=1)
+    for group in market.groups:
+        free_up_to[group.jobs] = values[id(group)] - others_cost(group, table[group.jobs])
+    return free_up_to
