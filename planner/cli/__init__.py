@@ -109,7 +109,7 @@ class Planner(click.Group):
         except OSError as error:
             # Nobody is reading, or nothing can be written. Python must not try again as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            code = CLOSED_PIPE if isinstance(error, BrokenPipeError) else 1
+            code = CLOSED_PIPE if isinstance(error, BrokenPipeError) else _fail(error, as_json=False)
         sys.exit(code if isinstance(code, int) else 0)
 
 

@@ -18,7 +18,7 @@ from planner.documents.scenario import Incident, Scenario
 from planner.errors import BadInput, Mistake
 from planner.formats import yaml_reader
 from planner.formats.yaml_reader import Document, folded
-from planner.formats.yaml_shapes import Tidier
+from planner.formats.yaml_shapes import Tidier, copied
 from planner.formats.yaml_wording import reworded
 from planner.graph.faults import MOST_SHOWN, Fault, Place, closest
 from planner.graph.references import event_faults, scenario_faults
@@ -231,13 +231,6 @@ def load_scenario(
     return reading.model, event, path
 
 
-def _plain(data: Any) -> Any:
-    """Data from Python, in the containers that a file gives."""
-    if isinstance(data, Mapping):
-        return {str(key): _plain(value) for key, value in data.items()}
-    return [_plain(each) for each in data] if isinstance(data, list | tuple) else data
-
-
 def _in_memory(
     given: Model | Mapping[str, Any], kind: type[Model], check: Callable[[Model], Iterable[Fault]]
 ) -> Model:
@@ -245,7 +238,7 @@ def _in_memory(
     if isinstance(given, kind):
         model, faults = given, list(check(given))
     else:
-        reading = _Reading(Document("", _plain(dict(given))), kind)
+        reading = _Reading(Document("", copied(dict(given))), kind)
         if reading.model:
             reading.add(check(reading.model))
         model, faults = reading.model or kind.model_construct(), reading.faults

@@ -1,6 +1,6 @@
 """Keys as people type them, matched to a model's: any letter case, empty values left out, typos named."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from types import UnionType
@@ -27,6 +27,13 @@ class _OneOf:
 
 
 Shape = type[BaseModel] | _Each | _OneOf | None
+
+
+def copied(data: Any) -> Any:
+    """In fresh containers of the kinds that a file gives, so that pruning it leaves the original whole."""
+    if isinstance(data, Mapping):
+        return {str(key): copied(value) for key, value in data.items()}
+    return [copied(each) for each in data] if isinstance(data, list | tuple) else data
 
 
 def _tagged(annotation: Any) -> dict[str, type[BaseModel]]:
@@ -71,7 +78,7 @@ class Tidier:
 
     def tidy(self, value: Any, shape: Shape, place: Place = ()) -> Any:
         if shape is None:
-            return value
+            return copied(value)
         if isinstance(shape, _Each):
             return self.each(value, shape, place)
         if isinstance(shape, _OneOf):
@@ -85,7 +92,7 @@ class Tidier:
         if not isinstance(value, dict):
             return value
         if shape.of is None:
-            return dict(value)
+            return copied(value)
         # An id with nothing after it is still declared: dropping it could drop an approver or a promise.
         return {
             key: self.tidy({} if item is None else item, shape.of, (*place, key))
@@ -98,7 +105,7 @@ class Tidier:
             return value
         given = {folded(key): item for key, item in value.items() if item is not None}
         model = shape.models.get(shape.choose(given))
-        return self.record(value, model, place) if model else given
+        return self.record(value, model, place) if model else copied(given)
 
     def record(self, value: dict[str, Any], model: type[BaseModel], place: Place) -> dict[str, Any]:
         fields, kept = _fields(model), {}
@@ -110,7 +117,9 @@ class Tidier:
                 self.faults.append(Fault((*place, key), f'"{name}" is given twice. Remove one'))
             elif item is not None:
                 shape = fields[name]
-                kept[name] = item if shape is None else self.tidy(item, shape, (*place, name))
+                kept[name] = (
+                    item if type(item) is str and shape is None else self.tidy(item, shape, (*place, name))
+                )
         return kept
 
     def unknown(self, key: str, item: Any, fields: list[str], place: Place) -> None:

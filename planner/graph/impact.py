@@ -79,7 +79,7 @@ class _Tracer:
         for job in self.hit:
             for finding in self.displaced[job.id]:
                 for cause in sorted(stated.intersection(finding.subjects)):
-                    self.link(("activity", cause), ("activity", job.id), finding.message)
+                    self.link(("activity", cause), ("activity", job.id), f"clashes with {cause}")
 
     def add_sequences(self) -> None:
         for earlier, later, _ in self.problem.links:

@@ -79,6 +79,7 @@ def test_every_mistake_comes_at_once_in_order_of_line():
         ("timezone: Brussels", "Europe/Brussels"),
         ("version: 2", "Upgrade"),
         ("commitments: {c: {promise: Fun}}", "Give it a rule, or proof"),
+        ("commitments: {c: {proof: {merged: {github: a/b, pul: 1}}}}", 'unknown key "pul"'),
         ("commitments: {c: }", "Give it a rule, or proof"),
         ("commitments: {c: {rule: happens}}", "applies to nothing"),
         ("commitments: {c: {rule: hapens, activities: talk}}", 'Did you mean "happens"'),

@@ -45,7 +45,9 @@ def show_question(out: Console, answer: Answer) -> bool:
     if answer.applied_plans and not answer.already_applied:
         context.append(f"after {counted(answer.applied_plans, 'applied plan')}")
     dot = glyphs(out, " · ")
-    out.print(line((answer.scenario or answer.event, "bold"), *((dot + each, "dim") for each in context)))
+    title, rest = line((answer.scenario or answer.event, "bold")), line((dot.join(context), "dim"))
+    fits = title.cell_len + len(dot) + rest.cell_len <= out.width
+    out.print(*filter(None, (title, rest)), sep=dot if fits else "\n")
     bullets(out, answer.facts, MOST_LISTED)
     if answer.saved_scenario:
         out.print(line((f"Saved as {answer.saved_scenario}", "dim")), soft_wrap=True)
