@@ -88,6 +88,12 @@ def test_a_spare_room_rescues_a_case_with_no_plan():
     assert (result.best_extra.kind, result.best_extra.rescued) == ("spare", 2)
 
 
+def test_a_spare_room_is_tested_on_a_lost_room_though_the_worst_cases_are_people():
+    result = stress(conference(24, 4, dense=False).commitments | {"points": {"move": 4000}})
+    assert all(case.resources[0].startswith("p") for case in result.cases[:10])
+    assert any(name.startswith("r") for name in result.best_extra.helped)
+
+
 def test_days_are_local_and_a_night_counts_twice():
     days = {(case.resources[0], case.day[-2:]) for case in stress(two_days()).cases}
     assert days == {("a", "01"), ("eve", "01"), ("b", "01"), ("b", "02")}
@@ -207,6 +213,7 @@ def test_the_table_keeps_names_as_text(run, venue):
         (["--time-limit", 0], "above 0"),
         (["--workers", 0], "from 1 to"),
         (["--cluster", ""], "is empty"),
+        (["--cluster", "tcp://127.0.0.1:port"], "not a scheduler's address"),
     ],
 )
 def test_bad_options(run, venue, options, message):

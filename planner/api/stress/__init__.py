@@ -18,8 +18,11 @@ from planner.model.money import ZERO
 
 __all__ = ["Stress", "StressCase", "stress"]
 
-PASSES = (0.2, 2.0)
-"""The solver's budget for every case, then for those still unproved."""
+FIRST_WORK = 0.2
+"""The solver's allowance for every case, in roughly seconds."""
+SHARED_WORK, SHARED_WORK_FOR_EXTRAS = 70, 10
+"""What the cases still unproved then divide between them."""
+LEAST_SHARE, MOST_SHARE = 1, 5
 LONGEST_SEARCH = 600.0
 MOST_WORKERS = 256
 
@@ -28,21 +31,27 @@ MOST_WORKERS = 256
 class _Searches:
     run: Run
     journal: Journal
-    efforts: Sequence[Effort]
+    effort: float
+    seconds: float
     on_progress: Callable[[str, int, int], None] | None
 
-    def settle(self, stage: str, trials: Sequence[Trial]) -> list[Repaired]:
-        """Search them all briefly, then the open ones for longer."""
-        for effort in self.efforts:
-            waiting = [trial for trial in trials if not self.journal.settles(trial, effort)]
-            first = effort is self.efforts[0]
-            label, total = (stage, len(trials)) if first else (f"{stage}: the hard ones", len(waiting))
-            if waiting:
-                self._tell(label, total - len(waiting), total)
-                for done, (trial, result) in enumerate(self.run(waiting, effort), total - len(waiting) + 1):
-                    self.journal.add(trial, effort, result)
-                    self._tell(label, done, total)
+    def settle(self, stage: str, trials: Sequence[Trial], shared: float = SHARED_WORK) -> list[Repaired]:
+        """Search them all briefly, then the hard ones for longer."""
+        first = Effort(FIRST_WORK * self.effort, self.seconds)
+        self._search(stage, trials, first)
+        # Counting those that a longer search has since proved gives a resumed run the same shares.
+        if hard := [trial for trial in trials if not self.journal.proved_within(trial, first)]:
+            share = min(max(shared / len(hard), LEAST_SHARE), MOST_SHARE)
+            self._search(f"{stage}: the hard ones", hard, Effort(share * self.effort, self.seconds))
         return [self.journal.best(trial) for trial in trials]
+
+    def _search(self, stage: str, trials: Sequence[Trial], effort: Effort) -> None:
+        if waiting := [trial for trial in trials if not self.journal.settles(trial, effort)]:
+            before = len(trials) - len(waiting)
+            self._tell(stage, before, len(trials))
+            for done, (trial, result) in enumerate(self.run(waiting, effort), before + 1):
+                self.journal.add(trial, effort, result)
+                self._tell(stage, done, len(trials))
 
     def _tell(self, stage: str, done: int, total: int) -> None:
         if self.on_progress:
@@ -117,10 +126,9 @@ def stress(
     else:
         mishaps = incidents.losses(situation, problem, only, 2 if pairs else 1)
     journal = Journal(inputs.ledger.folder if inputs.words or state else None, situation, fresh=fresh)
-    efforts = [Effort(work * effort, seconds) for work in PASSES]
 
     with workers_for(situation, workers, cluster, len(mishaps) * len(problem.jobs)) as run:
-        searches = _Searches(run, journal, efforts, on_progress)
+        searches = _Searches(run, journal, effort, seconds, on_progress)
         (baseline,) = searches.settle("The plan as it is", [Trial()])
         if baseline.status == "INFEASIBLE":
             raise Refused(
@@ -130,7 +138,7 @@ def stress(
         ranked = sorted(zip(mishaps, results, strict=True), key=lambda pair: pair[1].harm, reverse=True)
         additions, tested = extras.candidates(problem, ranked)
         trials = [extras.with_addition(mishap, each) for each in additions for mishap, _ in tested]
-        again = iter(searches.settle("Trying extra resources", trials))
+        again = iter(searches.settle("Trying extra resources", trials, SHARED_WORK_FOR_EXTRAS))
 
     tried: list[Extra] = [extras.judged(each, tested, [next(again) for _ in tested]) for each in additions]
     tried.sort(key=extras.benefit, reverse=True)

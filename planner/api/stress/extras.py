@@ -1,6 +1,6 @@
 """Which one extra resource would help most: candidates from the worst cases, each tested on them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from planner.api.stress.incidents import Mishap, with_needs
@@ -14,39 +14,42 @@ MOST_CANDIDATES = 6
 Ranked = Sequence[tuple[Mishap, Repaired]]
 
 
-def _additions(problem: Problem, mishap: Mishap, result: Repaired) -> Iterator[Addition]:
-    """More of what is lost, then of whatever else the activities concerned use or could use."""
-    concerned = [*result.displaced, *result.changed, *([mishap.activity] if mishap.activity else [])]
-    bases = [problem.jobs[name].base for name in concerned]
+def _concerned(problem: Problem, mishap: Mishap, result: Repaired) -> list[str]:
+    """What is rented, and what the activities concerned use or would need with a substitute."""
+    activities = [*result.displaced, *result.changed, *([mishap.activity] if mishap.activity else [])]
+    bases = [problem.jobs[name].base for name in activities]
     used = with_needs(problem, (name for base in bases for name in (*base.rooms, *base.uses)))
     kinds = {problem.resources[name].kind for name in used} - {None}
-    substitutes = [name for name, each in problem.resources.items() if each.kind in kinds]
-    needed = with_needs(problem, substitutes).difference(substitutes)
-    for name in (*mishap.resources, *result.rent, *sorted(used), *sorted(needed)):
+    substitutes = [name for kind in kinds for name in problem.of_kind[kind]]
+    return [*result.rent, *sorted(used), *sorted(with_needs(problem, substitutes).difference(substitutes))]
+
+
+def _additions(problem: Problem, names: Iterable[str]) -> Iterator[tuple[object, Addition]]:
+    """Each with what makes it distinct, since spares like two equal rooms are one candidate."""
+    for name in names:
         resource = problem.resources[name]
         # One with neither a count nor a kind is a particular person or thing, and there is no second.
         if isinstance(resource.units, int):
-            yield Addition(name, "unit")
+            yield name, Addition(name, "unit")
         elif resource.kind and resource.units is None:
-            yield Addition(name, "spare")
+            spare = Addition(name, "spare")
+            yield (spare.spare(problem.resources).model_dump_json(),), spare
 
 
 def candidates(problem: Problem, ranked: Ranked) -> tuple[list[Addition], Ranked]:
-    """What to add, and the cases to test each on: the worst, and those that suggested a candidate."""
+    """What to add, and the cases to test each on: the worst, and the worst loss of each candidate's like."""
     found: dict[object, Addition] = {}
+    lost_so_far: set[object] = set()
     tested = []
-    for place, (mishap, result) in enumerate(ranked):
-        if not any(result.harm) or (len(found) == MOST_CANDIDATES and place >= WORST_CASES):
-            break
-        before = len(found)
-        for addition in _additions(problem, mishap, result):
-            like = (
-                addition.spare(problem.resources).model_dump_json() if addition.kind == "spare" else addition
-            )
+    for place, (mishap, result) in enumerate(pair for pair in ranked if any(pair[1].harm)):
+        lost = dict(_additions(problem, mishap.resources))
+        others = _additions(problem, _concerned(problem, mishap, result)) if place < WORST_CASES else ()
+        for like, addition in (*lost.items(), *others):
             if len(found) < MOST_CANDIDATES:
                 found.setdefault(like, addition)
-        if place < WORST_CASES or len(found) > before:
+        if place < WORST_CASES or (lost.keys() & found.keys()) - lost_so_far:
             tested.append((mishap, result))
+        lost_so_far.update(lost)
     return list(found.values()), tested
 
 

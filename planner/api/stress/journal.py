@@ -51,6 +51,9 @@ class Journal:
             results, key=lambda each: (not each.proved, each.points is None, each.points, each.extra_cost)
         )
 
+    def proved_within(self, trial: Trial, effort: Effort) -> bool:
+        return any(line.result.proved and line.work <= effort.work for line in self._lines[trial.key])
+
     def settles(self, trial: Trial, effort: Effort) -> bool:
         """Whether searching with this effort could add nothing."""
         return any(

@@ -32,7 +32,7 @@ class Addition:
     kind: Literal["spare", "unit"]
 
     def spare(self, resources: Mapping[str, Resource]) -> Resource:
-        alike = ("kind", "seats", "features", "available", "needs", "changeover", "cost", "travels")
+        alike = ("kind", "seats", "features", "needs", "changeover", "cost", "travels")
         return Resource(**{key: getattr(resources[self.resource], key) for key in alike})
 
 
@@ -52,7 +52,9 @@ class Trial:
         event, scenario, facts = situation.event, situation.scenario, self.facts
         if self.addition:
             offers = (*(stage.scenario for stage in situation.history), scenario)
-            known = {name: each for source in (*offers, event) for name, each in source.resources.items()}
+            known = {
+                name: each for offer in offers for name, each in offer.resources.items()
+            } | event.resources
             name = self.addition.resource
             if self.addition.kind == "spare":
                 while name in known:

@@ -1,5 +1,6 @@
 """Where searches run: here, in local processes, or on a Dask cluster. A worker gets the situation once."""
 
+import logging
 import pickle
 import signal
 from collections.abc import Callable, Iterator, Sequence
@@ -67,6 +68,17 @@ def _unpack(packed: bytes, wanted: str) -> Any:
 
 
 @contextmanager
+def _without_log(name: str) -> Iterator[None]:
+    """Dask logs a traceback for a lost scheduler, which is reported here in words."""
+    log = logging.getLogger(name)
+    before, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = before
+
+
+@contextmanager
 def _cluster(situation: Situation, address: str) -> Iterator[Run]:
     try:
         import distributed
@@ -75,6 +87,8 @@ def _cluster(situation: Situation, address: str) -> Iterator[Run]:
         raise BadInput("A cluster needs Dask. Install this package with its extra named cluster.") from None
     dask: Any = distributed
     try:
+        # A client that fails on its address also hangs as it is cleared away, so that is read first.
+        dask.comm.get_address_host_port(address)
         client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except ValueError as error:
         raise BadInput(
@@ -89,7 +103,7 @@ def _cluster(situation: Situation, address: str) -> Iterator[Run]:
         done = dask.as_completed(futures, loop=client.loop)
         return ((by_key[future.key], future.result()) for future in done)
 
-    with client:
+    with _without_log("distributed.client"), client:
         try:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError:
@@ -100,8 +114,12 @@ def _cluster(situation: Situation, address: str) -> Iterator[Run]:
         shared = client.submit(_unpack, pickle.dumps(situation), version("recovery-planner"), pure=False)
         try:
             yield run
-        except (dask.KilledWorker, FutureCancelledError) as error:
-            raise Refused(f"The cluster could not finish ({error}). {_GO_ON}.") from None
+        except dask.KilledWorker:
+            raise Refused(
+                f"Several workers died on one case, perhaps for lack of memory. {_GO_ON}."
+            ) from None
+        except FutureCancelledError:
+            raise Refused(f"The scheduler at {address} was lost, or cancelled the work. {_GO_ON}.") from None
 
 
 def workers_for(
