@@ -1,0 +1,41 @@
+"""Searches that end early: on Ctrl-C, keeping the work so far, or because nobody waits for them any more."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextvars import ContextVar
+from typing import TypeVar
+
+from planner.errors import Undecided
+
+Result = TypeVar("Result")
+_cancelled: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
+
+
+@contextlib.contextmanager
+def cancelled_by(event: threading.Event) -> Iterator[None]:
+    """Inside this block, a search stops once the event is set, and what it found is dropped."""
+    token = _cancelled.set(event)
+    try:
+        yield
+    finally:
+        _cancelled.reset(token)
+
+
+def interruptible(work: Callable[[threading.Event], Result]) -> Result:
+    """Run work that stops when its event is set. The first Ctrl-C sets it, so the work so far is kept."""
+    stop, cancelled = threading.Event(), _cancelled.get() or threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            running = pool.submit(work, stop)
+            with contextlib.suppress(KeyboardInterrupt):
+                # A notebook's interrupt, and any on Windows, is noticed only between waits.
+                while wait([running], timeout=0.1).not_done and not cancelled.is_set():
+                    pass
+        finally:
+            stop.set()
+        result = running.result()
+    if cancelled.is_set():
+        raise Undecided("The search was cancelled, and nothing was recorded.")
+    return result

@@ -1,0 +1,38 @@
+"""How a result shows itself in a notebook. The drawing lies layers above, and the API hands it down."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class Display(Protocol):
+    def html(self, result: object) -> str: ...
+    def summary(self, result: object) -> str: ...
+    def frame(self, result: object, table: str | None) -> "DataFrame": ...
+
+
+_loaders: list[Callable[[], Display]] = []
+
+
+def use_display(load: Callable[[], Display]) -> None:
+    """`load` is first called when a result is shown, so a command never pays for it."""
+    _loaders[:] = [load]
+
+
+class Displayed:
+    """Listed before `Frozen`, it gives a result tables in a notebook, a short repr and DataFrames."""
+
+    def _repr_html_(self) -> str | None:
+        return _loaders[0]().html(self) if _loaders else None
+
+    def __repr__(self) -> str:
+        return _loaders[0]().summary(self) if _loaders else super().__repr__()
+
+    def __str__(self) -> str:
+        return repr(self)
+
+    def to_frame(self, table: str | None = None) -> "DataFrame":
+        """The result's main table, or the one named."""
+        return _loaders[0]().frame(self, table)

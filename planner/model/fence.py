@@ -1,0 +1,28 @@
+"""Keeping a caller who is not the user, such as an agent, to the files under one folder."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+
+from planner.errors import Refused
+
+_root: ContextVar[Path | None] = ContextVar("root", default=None)
+
+
+@contextmanager
+def fenced(root: Path) -> Iterator[None]:
+    token = _root.set(root.resolve())
+    try:
+        yield
+    finally:
+        _root.reset(token)
+
+
+def within_reach(path: Path) -> Path:
+    """The path, unless it leads out of the fence. Ask first: even whether a file exists is private."""
+    root = _root.get()
+    if root and ("\0" in str(path) or not Path(os.path.realpath(path)).is_relative_to(root)):
+        raise Refused(f"{path} leads outside {root}, and only files under that folder may be used.")
+    return path
