@@ -4,7 +4,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from planner.documents.views import PlanView, SearchView
+from planner.documents.reasons import Cancellation, Choice, Conflict
+from planner.documents.views import ChangeView, Entry, PlanView, SearchView
 from planner.model.base import Frozen
 from planner.model.findings import Finding
 
@@ -76,6 +77,18 @@ class Plans(Answer):
     """Candidates that fail as far as they were completed, though more time might have saved them."""
     recorded: bool = False
     """The plans are in the ledger, where `approve` and `apply` find them."""
+    steering: tuple[str, ...] = ()
+    """The asker's own limits, a sentence for each. `search` speaks only of plans that obey them."""
+    within_budget: SearchView | None = None
+    """The search for a plan inside the budget, made if the best one overspends."""
+    choices: tuple[Choice, ...] = ()
+    """For each of several searched plans, in the same order, what a comparison needs."""
+    notes: tuple[str, ...] = ()
+    """What was looked for and not found."""
+    cancellations: tuple[Cancellation, ...] = ()
+    """For each activity that the best plan cancels, why."""
+    conflict: Conflict | None = None
+    """Why no plan exists."""
 
     @property
     def best(self) -> PlanView | None:
@@ -91,6 +104,63 @@ class Plans(Answer):
 
     def __getitem__(self, name: str) -> PlanView:
         return {plan.name: plan for plan in self.plans}[name]
+
+
+class Trial(Frozen):
+    """What comes of insisting on something for one activity."""
+
+    premise: str
+    """Such as "keeping kickoff as it is"."""
+    sentence: str
+    """The answer."""
+    breaks: tuple[Finding, ...] = ()
+    """What doing so would break, with everything else as the best plan has it."""
+    search: SearchView
+    plan: PlanView | None = None
+    """The best plan found that does it."""
+    extra_points: int | None = None
+    """Over the best plan's."""
+    differences: tuple[ChangeView, ...] = ()
+    """Its changes that the best plan does not have."""
+    spared: tuple[str, ...] = ()
+    """Activities that the best plan changes and it does not."""
+    conflict: Conflict | None = None
+
+
+class Why(Answer):
+    """Why the best plan treats one activity as it does, and what doing otherwise would take."""
+
+    activity: Entry | None = None
+    """As it stands before any repair."""
+    steering: tuple[str, ...] = ()
+    search: SearchView | None = None
+    plan: PlanView | None = None
+    """The best plan."""
+    change: ChangeView | None = None
+    """What that plan does to the activity, if anything."""
+    reasons: tuple[str, ...] = ()
+    trial: Trial | None = None
+    conflict: Conflict | None = None
+    """Why no plan exists at all."""
+    recorded: bool = False
+
+    @property
+    def exit_code(self) -> int:
+        """An answer that something is impossible is still an answer."""
+        searches = (self.search, self.trial.search if self.trial else None)
+        if any(each and each.status == "UNKNOWN" for each in searches):
+            return 3
+        return 0 if self.plan or self.already_applied else 1
+
+
+class SavedPlan(Frozen):
+    """A plan written into a scenario file as a candidate."""
+
+    hash: str
+    name: str
+    """Its key under `plans`."""
+    file: Path
+    next: tuple[str, ...]
 
 
 class Examples(Frozen):
