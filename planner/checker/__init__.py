@@ -1,4 +1,4 @@
-"""The kernel: verdicts and points in plain Python. It shares no logic with the solver, whose plans it checks."""
+"""Verdicts and points in plain Python. It shares no logic with the solver, whose plans it checks."""
 
 from planner.checker.judge import Judgement, check, displaced, flaws
 from planner.checker.review import recheck, review, schedule, stage_of

@@ -17,6 +17,12 @@ def minutes_over(job: Job, placement: Placement, problem: Problem) -> int:
     return max(overtime(job, start, placement.duration, problem) or 0 for start in placement.starts)
 
 
+def shifts(job: Job, placement: Placement) -> list[int]:
+    """For each part, the minutes from the nearest published start."""
+    published = job.base.starts
+    return [min(abs(part.start - start) for start in published) for part in placement.parts if published]
+
+
 def charges(job: Job, placement: Placement, problem: Problem) -> dict[str, int]:
     """The points for each remedy that a changed activity uses."""
     points, base, mode = problem.points, job.base, job.modes[placement.alternative]
@@ -32,9 +38,8 @@ def charges(job: Job, placement: Placement, problem: Problem) -> dict[str, int]:
         "again": bool(job.earlier and base.parts),
     }
     rows = {} if base.parts else {"place": 0}
-    shifts = [min(abs(part.start - start) for start in base.starts) for part in placement.parts if base.parts]
-    if any(shifts):
-        rows["move"] = sum(points.move + min(shift, LONGEST_SHIFT) for shift in shifts if shift)
+    if moves := [shift for shift in shifts(job, placement) if shift]:
+        rows["move"] = sum(points.move + min(shift, LONGEST_SHIFT) for shift in moves)
     rows |= {remedy: count * getattr(points, remedy) for remedy, count in counts.items() if count > 0}
     if placement.alternative != base.alternative:
         rows["alternative"] = mode.points

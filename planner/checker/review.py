@@ -72,7 +72,7 @@ def review(
 
 
 def recheck(document: PlanDocument) -> PlanView:
-    """Judge a stored plan afresh. One whose spending or exceptions were altered comes back with another hash."""
+    """Judge a stored plan afresh. If its spending or exceptions were altered, its hash comes out changed."""
     return review(document.situation, document.repair)
 
 

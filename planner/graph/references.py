@@ -92,11 +92,6 @@ class _Known:
                 yield Fault(place, message, (*place, "*"))
         elif not commitment.proof:
             yield Fault(place, f'nothing tests "{name}". Give it a rule, or proof', (*place, "*"))
-        owner, approvers = commitment.owner, self.event.approvers
-        if commitment.strength == "waivable" and approvers and owner and owner not in approvers:
-            message = f'"{owner}" could never waive this, not being an approver.'
-            advice = (owner, approvers, "Or add them under approvers.")
-            yield Fault((*place, "owner"), message, ("approvers", owner), advice)
 
     def fact(self, index: int, fact: Fact) -> Faults:
         place = ("incident", index)

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 
 def field_notes(model: type[BaseModel]) -> dict[str, str]:
-    """The docstring under each field. Pydantic can collect these, but at import, which slows every command."""
+    """The docstring under each field. Pydantic would collect these at import, slowing every command."""
     notes: dict[str, str] = {}
     for parent in reversed(model.__mro__):
         if issubclass(parent, Frozen):

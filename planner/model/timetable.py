@@ -115,7 +115,9 @@ class Activity(ActivityDetails):
     audience: Count | None = None
     after: Annotated[
         dict[Id, Duration],
-        BeforeValidator(lambda value: keyed(value, 0), json_schema_input_type=list[str] | dict[str, str] | str),
+        BeforeValidator(
+            lambda value: keyed(value, 0), json_schema_input_type=list[str] | dict[str, str] | str
+        ),
     ] = {}
     """What must end first: a list of ids, or id: the lag to leave after it."""
     tags: Ids = ()

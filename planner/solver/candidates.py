@@ -19,7 +19,7 @@ class Completion(NamedTuple):
 
 
 def complete(problem: Problem, candidate: Candidate, limits: Limits | None = None) -> Completion:
-    """The best plan that does what the candidate says or, if none does, one that shows what stands in its way."""
+    """The best plan that does what the candidate says or, if none does, one that shows what is wrong."""
     limits = limits or Limits()
     allowance = Allowance(limits)
     stated = {
@@ -51,9 +51,11 @@ def complete(problem: Problem, candidate: Candidate, limits: Limits | None = Non
             name: count
             for name, count in rent.items()
             if name not in failed
-            or (name in problem.resources
-            and problem.resources[name].rent
-            and count <= problem.resources[name].rent.units)
+            or (
+                name in problem.resources
+                and problem.resources[name].rent
+                and count <= problem.resources[name].rent.units
+            )
         },
     )
     outcome = search(lenient, replace(limits, seconds=allowance.seconds, on_progress=None), steering)

@@ -1,4 +1,4 @@
-"""A resource's units as constraints: one sum for each busiest moment where times are fixed, else intervals."""
+"""A resource's units as constraints: a sum for each busiest moment if times are fixed, else intervals."""
 
 from collections.abc import Sequence
 
@@ -32,11 +32,9 @@ def _excuse(stretch: Stretch, claims: Sequence[Claim], pad: int, logic: Logic) -
     for claim in claims:
         piece = claim.piece
         settled = claim.settled if claim.settled_until + pad >= stretch.end else False
-        if settled is not True:
-            if (early := logic.at_most(piece.start, stretch.end - 1)) is not False:
-                newcomers.append(
-                    [piece.present, no(settled), early, logic.at_most(stretch.start + 1, piece.end + pad)]
-                )
+        if settled is not True and (early := logic.at_most(piece.start, stretch.end - 1)) is not False:
+            late = logic.at_most(stretch.start + 1, piece.end + pad)
+            newcomers.append([piece.present, no(settled), early, late])
     newcomers = [literals for literals in newcomers if not any(literal is False for literal in literals)]
     excused = logic.flag() if newcomers else True
     for literals in newcomers:

@@ -1,6 +1,7 @@
 """What each activity may do, taken by itself. Both forms of the model and the bound start from this."""
 
 import math
+from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 
@@ -9,10 +10,11 @@ import numpy as np
 from planner.checker import Judgement
 from planner.model.job import Job, Mode
 from planner.model.money import ZERO
-from planner.model.placement import Placement
+from planner.model.placement import Placement, Repair
 from planner.model.windows import Span, merged
+from planner.rules.limits import remedies, seats, timing
 from planner.rules.limits.plenary import reserved, stays_put
-from planner.rules.problem import Problem
+from planner.rules.problem import Problem, Schedule
 from planner.solver.grid import Bools, Floats, Grid, Ints, touches
 from planner.solver.terms import Steering
 from planner.solver.tolls import Tolls
@@ -23,7 +25,10 @@ LONGEST_SHIFT = 720
 class Choices:
     def __init__(self, problem: Problem, steering: Steering, untouched: Judgement) -> None:
         """`untouched` is the checker's view of changing nothing."""
-        self.problem, self.steering, self.untouched = problem, steering, untouched
+        jobs = problem.jobs
+        # What cannot change is counted as it stands already, and holding it would count it twice.
+        held = {n: each for n, each in steering.held.items() if jobs[n].changeable or each != jobs[n].base}
+        self.problem, self.steering, self.untouched = problem, replace(steering, held=held), untouched
         self.grid = Grid(problem)
         self.displaced = sorted({name for each in untouched.violations for name in each.activities})
         missed = {name for each in (*untouched.missed, *untouched.exceptions) for name in each.activities}
@@ -36,6 +41,14 @@ class Choices:
     def is_free(self, job: Job) -> bool:
         only = self.steering.only
         return job.changeable and job.id not in self.steering.held and (only is None or job.id in only)
+
+    @cached_property
+    def can_hold(self) -> bool:
+        """Whether each held placement keeps the limits that concern its activity alone."""
+        held = self.steering.held
+        laid = Schedule(self.problem, Repair(dict(held)))
+        found = (each for limit in (timing, remedies, seats) for each in limit.check(laid))
+        return not (held and any(each.activities[0] in held for each in found))
 
     @cached_property
     def most_spend(self) -> Decimal | None:
@@ -93,8 +106,8 @@ class Choices:
     def fits(self, job: Job, placement: Placement) -> bool:
         if job.crowded and self.problem.tolerant and placement.parts == job.base.parts:
             return True
-        seats = ((part, self.problem.resources[part.room].seats) for part in placement.parts if part.room)
-        return all(size is None or (part.audience or 0) <= size for part, size in seats)
+        sizes = ((part, self.problem.resources[part.room].seats) for part in placement.parts if part.room)
+        return all(size is None or (part.audience or 0) <= size for part, size in sizes)
 
     def stay_cost(self, job: Job) -> float:
         """Infinite if it cannot stay, for reasons that no other activity has a part in."""
@@ -148,7 +161,7 @@ class Choices:
         return self._overtime[duration].copy()
 
     def start_costs(self, job: Job, duration: int) -> Floats:
-        """Points for moving and overtime at each start of a changed activity; infinite where it cannot start."""
+        """Points for moving and overtime at each start, if it changes; infinite where it cannot start."""
         starts, points = self.grid.starts, self.problem.points
         past = self._past_hours(job, duration)
         for start in job.home_starts:

@@ -174,6 +174,10 @@ class IntervalVars:
         if job.earlier and job.base.parts:
             yield points.again, logic.all_of([self.present, no(self._unchanged)])
 
+    @cached_property
+    def shift(self) -> Expr:
+        return self._timing.shift()
+
     @property
     def start(self) -> Expr:
         return self.parts[0].start

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from ortools.sat.python import cp_model
 
+from planner.checker.pricing import shifts
 from planner.model.job import Job
 from planner.model.placement import Placement
 from planner.rules.encoding import Expr, Lit
@@ -23,6 +24,10 @@ class MenuVars:
         self.points = total(
             (dish.points, chosen) for dish, (_, chosen) in zip(dishes, self.served, strict=True)
         )
+
+    @property
+    def shift(self) -> Expr:
+        return total((sum(shifts(self.job, placement)), chosen) for placement, chosen in self.served)
 
     def when(self, test: Callable[[Placement], object]) -> Lit:
         return self._either([chosen for placement, chosen in self.served if test(placement)])

@@ -33,7 +33,7 @@ class Model(Logic):
     def __init__(
         self, choices: Choices, menus: Mapping[str, Sequence[Dish]], opened: Mapping[str, Span]
     ) -> None:
-        """An activity in `opened` has every remedy and any start in its span; one in `menus`, those dishes."""
+        """An activity in `opened` has every remedy and any start in its span; in `menus`, those dishes."""
         problem = self.problem = choices.problem
         held = [problem.jobs[name].extent(each) for name, each in choices.steering.held.items() if each.parts]
         super().__init__((min([problem.horizon, *held])[0], max(end for _, end in [problem.horizon, *held])))
@@ -60,6 +60,7 @@ class Model(Logic):
             name: self.number(choices.rentable(name)[0], choices.rentable(name)[-1]) for name in rentable
         }
         self._terms: list[Expr] = [each.points for each in self._varying.values()]
+        self.require(choices.can_hold)
         self._charge_staying()
         self._limit_units()
         for encode in ENCODERS:
@@ -147,7 +148,7 @@ class Model(Logic):
                 )
 
     def _has_it_alone(self, resource: str, claims: Sequence[Claim]) -> bool:
-        """Whether one menu's dishes each take a single unit of an ever-present resource, and nobody else any."""
+        """Whether the resource is always there, and only one menu takes it, one unit a dish."""
         problem = self.problem
         if (
             problem.resources[resource].available is not None
@@ -242,7 +243,7 @@ class Model(Logic):
 
     @cached_property
     def doubts(self) -> Expr:
-        """Unconfirmed fits first; then rentals that cost nothing, and new activities not given what they ask."""
+        """Unconfirmed fits first; then free rentals, and new activities not given what they ask for."""
         terms = [(1, count) for count in self._rented.values()]
         for each in self._varying.values():
             job = each.job
@@ -254,12 +255,21 @@ class Model(Logic):
                 terms += [(name not in own, taken) for (name, _), taken in each.use_choices().items()]
         return total(terms)
 
-    def suggest(self, repair: Repair) -> None:
-        wished: dict[int, tuple[cp_model.IntVar, int]] = {}
+    @cached_property
+    def shift(self) -> Expr:
+        """The minutes moved in all. Points stop counting at 720 a part, so a day ties with a month."""
+        return total((1, each.shift) for each in self._varying.values())
+
+    def wishes(self, repair: Repair) -> list[tuple[Expr, int]]:
+        """The values that make it this plan."""
         wishes = [(count, repair.rent.get(name, 0)) for name, count in self._rented.items()]
         for name, each in self._varying.items():
             wishes += each.wishes(repair.changes.get(name, each.job.base))
-        for variable, value in wishes:
+        return wishes
+
+    def suggest(self, repair: Repair) -> None:
+        wished: dict[int, tuple[cp_model.IntVar, int]] = {}
+        for variable, value in self.wishes(repair):
             if isinstance(variable, cp_model.IntVar):
                 wished[variable.index] = (variable, int(value))
         self.cp.clear_hints()  # type: ignore[no-untyped-call]

@@ -49,6 +49,7 @@ class Timing:
             max(job.end(starts[-1], duration) for duration in (durations[0], durations[-1])),
         )
         self.overtime: Expr = 0
+        self._distances: list[list[Expr]] = []
 
     def part(self, present: Lit, duration: Expr) -> tuple[PartView, list[Piece]]:
         """The part, and the pieces of time in which it holds resources."""
@@ -146,9 +147,20 @@ class Timing:
                 logic.cp.new_int_var(0, max(start - self._starts[0], self._starts[-1] - start), "")
             )
             logic.cp.add_abs_equality(distances[-1], part.start - start)
+        self._distances.append(distances)
         shift = logic.number(0, LONGEST_SHIFT)
         logic.cp.add_min_equality(shift, [*distances, LONGEST_SHIFT])
         # An absent part rests at a published start, where it costs nothing.
         moved = logic.all_of(no(logic.equal(part.start, start)) for start in published)
         logic.require(part.start == published[-1], [no(part.present)])
         return self.choices.problem.points.move * moved + shift
+
+    def shift(self) -> Expr:
+        """The minutes by which its parts move, however many."""
+        nearest = []
+        for distances in self._distances:
+            nearest.append(distances[0])
+            if len(distances) > 1:
+                nearest[-1] = self.logic.number(0, self._starts[-1] - self._starts[0])
+                self.logic.cp.add_min_equality(nearest[-1], distances)
+        return total((1, distance) for distance in nearest)

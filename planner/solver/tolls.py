@@ -47,7 +47,7 @@ class Toll(NamedTuple):
     def amount(self, job: Job, placement: Placement) -> int:
         demand = self.demand
         if not placement.parts:
-            return job.length * demand.uncancelled
+            return job.length * (demand.uncancelled and job.state != "cancelled")
         worst = job.length * (
             (demand.unshortened and placement.duration < job.modes[placement.alternative].duration)
             or any(part.room in demand.barred_rooms for part in placement.parts)
@@ -74,7 +74,7 @@ class Tolls:
         for promise in problem.promises:
             if isinstance(promise.rule, ActivityRule):
                 jobs = [problem.jobs[name] for name in promise.jobs]
-                live = [job.id for job in jobs if not job.ended and job.state != "cancelled"]
+                live = [job.id for job in jobs if not job.ended]
                 payer = next((name for name in live if name in troubled), None) if is_shared(promise) else ""
                 for name in live:
                     self._promises.setdefault(name, []).append((promise, payer in ("", name)))

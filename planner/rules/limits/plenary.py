@@ -27,8 +27,8 @@ def check(schedule: Schedule) -> Iterator[Finding]:
                 for start in sorted(other.starts if span[0] in moved else other.starts - job.base.starts):
                     end = job.end(start, other.duration)
                     if job is not plenary and start < span[1] and span[0] < end:
-                        when = schedule.say.span
-                        words = f"{job.id} ({when(start, end)}) would overlap the plenary {plenary.id} ({when(*span)})"
+                        own, taken = schedule.say.span(start, end), schedule.say.span(*span)
+                        words = f"{job.id} ({own}) would overlap the plenary {plenary.id} ({taken})"
                         minutes = min(end, span[1]) - max(start, span[0])
                         yield Finding("plenary", (job.id, plenary.id), words, minutes, (job.id, plenary.id))
 

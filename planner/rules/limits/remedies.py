@@ -42,10 +42,8 @@ def check(schedule: Schedule) -> Iterator[Finding]:
     problem = schedule.problem
     for job, placement in schedule.changed():
         shares = [part.audience for part in placement.parts]
-        if (
-            (len(shares) == 1
-            and shares != [job.audience])
-            or (len(shares) > 1 and not (all(shares) and sum(filter(None, shares)) == job.audience))
+        if (len(shares) == 1 and shares != [job.audience]) or (
+            len(shares) > 1 and not (all(shares) and sum(filter(None, shares)) == job.audience)
         ):
             expected = "an unknown audience" if job.audience is None else f"an audience of {job.audience}"
             words = (

@@ -1,4 +1,4 @@
-"""Activities consume no more of a resource than its `stock` and what the plan buys through `rent` (`stock`)."""
+"""Activities consume no more of a resource than its stock and what the plan buys by `rent` (`stock`)."""
 
 from collections.abc import Iterator
 

@@ -54,7 +54,8 @@ def _faults(job: Job, placement: Placement, problem: Problem) -> Iterator[tuple[
         return
     for start in sorted(placement.starts):
         if start < problem.earliest:
-            words = f"would start at {say.time(start)}; nothing changed may start before {say.time(problem.earliest)}"
+            earliest = say.time(problem.earliest)
+            words = f"would start at {say.time(start)}; nothing changed may start before {earliest}"
             yield "clock", words, problem.earliest - start
         if start in job.home_starts or (
             problem.undoing and any(start in each.starts for each in job.earlier)

@@ -20,7 +20,7 @@ class Visit(NamedTuple):
 
 
 def is_settled(job: Job, part: Part, duration: int, resource: str, problem: Problem) -> bool:
-    """Whether the resource makes this visit as published, so that too short a walk may be a published flaw."""
+    """Whether the resource makes this visit as published, so that a short walk may be a published flaw."""
     published = any((part.start, part.room) == (each.start, each.room) for each in job.base.parts)
     return problem.tolerant and published and resource in job.base.uses and duration <= job.held
 
