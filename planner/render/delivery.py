@@ -26,10 +26,10 @@ _VERDICTS = {
     "ACCEPTED": "bold green",
 }
 _STANDINGS = {"yes": "green", "no": "red"}
-_RECORDED = "Evidence marked [recorded] comes from a recording, not from GitHub."
+RECORDED = "Evidence marked [recorded] comes from a recording, not from GitHub."
 
 
-def _finding(card: Card) -> str:
+def finding_of(card: Card) -> str:
     other = f"; it must be about {card.wanted[0][:SHORT_HASH]}" if card.standing == "other_commit" else ""
     return card.summary + other + (" [recorded]" if card.recorded else "")
 
@@ -39,7 +39,7 @@ def _origin(card: Card) -> str:
     return ", ".join(filter(None, (card.source, commit, card.time, card.channel and f"by {card.channel}")))
 
 
-def _claim(found: Assessment) -> str:
+def claim_of(found: Assessment) -> str:
     if found.can_claim_complete:
         return f"It may be called kept: {found.accepted_by} accepted this evidence."
     return found.next or ""
@@ -56,9 +56,9 @@ def assessment_lines(result: Assessments) -> Iterator[str]:
     for found in result.commitments:
         yield f"{found.id}  {found.verdict}  {found.promise}"
         for card in found.evidence:
-            yield f"  {card.name}  {card.standing}  {_finding(card)}  {_origin(card)}".rstrip()
+            yield f"  {card.name}  {card.standing}  {finding_of(card)}  {_origin(card)}".rstrip()
         yield f"  {_position(found)} {found.evidence_hash}"
-        yield f"  {_claim(found)}"
+        yield f"  {claim_of(found)}"
 
 
 def show_assessment(out: "Console", found: Assessment, advice: bool = True) -> None:
@@ -66,7 +66,7 @@ def show_assessment(out: "Console", found: Assessment, advice: bool = True) -> N
     rows = table("", "", "")
     for card in found.evidence:
         standing = (card.standing.replace("_", " "), _STANDINGS.get(card.standing, "yellow"))
-        rows.add_row(line(card.name), line(standing), line(_finding(card)))
+        rows.add_row(line(card.name), line(standing), line(finding_of(card)))
         if origin := _origin(card):
             rows.add_row("", "", line((origin, "dim")))
     out.print(hanging("", rows, 1))
@@ -78,7 +78,7 @@ def show_assessment(out: "Console", found: Assessment, advice: bool = True) -> N
     if found.evidence_hash:
         out.print(line((f"  {_position(found)} {found.evidence_hash[:SHORT_HASH]}.", "dim")))
     if advice:
-        out.print(hanging("", _claim(found), 1))
+        out.print(hanging("", claim_of(found), 1))
 
 
 def show_assessments(out: "Console", result: Assessments) -> None:
@@ -87,7 +87,7 @@ def show_assessments(out: "Console", result: Assessments) -> None:
             out.print()
         show_assessment(out, found)
     if any(found.recorded for found in result.commitments):
-        out.print(line((_RECORDED, "yellow")))
+        out.print(line((RECORDED, "yellow")))
     if result.post:
         out.print(line(f"Posted to chat as {result.post}."))
 

@@ -38,7 +38,7 @@ def _some(ids: tuple[str, ...]) -> str:
     return ", ".join(ids[:_NAMED]) + (f" and {len(ids) - _NAMED:,} more" if len(ids) > _NAMED else "")
 
 
-def _outcome(case: "StressCase") -> list[Piece]:
+def case_outcome(case: "StressCase") -> list[Piece]:
     if case.status == "UNKNOWN":
         return [("undecided", "bold yellow"), ": no plan found yet, none ruled out"]
     if case.status == "INFEASIBLE":
@@ -54,7 +54,7 @@ def _outcome(case: "StressCase") -> list[Piece]:
     return ["; ".join(filter(None, told)) or "no change", (unproved, "yellow")]
 
 
-def _reserve(result: "Stress") -> str:
+def reserve_advice(result: "Stress") -> str:
     reserve = result.reserve
     text = "no plan found here spends anything."
     if reserve.amount:
@@ -66,7 +66,7 @@ def _reserve(result: "Stress") -> str:
     )
 
 
-def _extra(extra: "Extra", currency: str | None) -> str:
+def extra_advice(extra: "Extra", currency: str | None) -> str:
     what = f"a spare like {extra.resource}" if extra.kind == "spare" else f"one more {extra.resource}"
     gains = [
         f"gives a plan to {counted(extra.rescued, 'case')} with none" if extra.rescued else "",
@@ -104,14 +104,14 @@ def show_stress(out: "Console", result: "Stress", top: int = 15) -> None:
     for case in cases[: top or None]:
         points = "-" if case.points is None else f"{case.points:,}"
         cost = show_money(case.extra_cost, result.currency) if case.extra_cost else "-"
-        rows.add_row(line(case.name), points, *[line(cost)] * priced, line(*_outcome(case)))
+        rows.add_row(line(case.name), points, *[line(cost)] * priced, line(*case_outcome(case)))
     out.print("", rows, sep="\n")
     if 0 < top < len(cases):
         out.print(line((f"And {len(cases) - top:,} more: --top 0 or --json lists all.", "dim")))
     out.print()
-    out.print(line(("Reserve: ", "bold"), _reserve(result)))
+    out.print(line(("Reserve: ", "bold"), reserve_advice(result)))
     if result.best_extra:
-        out.print(line(("Best extra resource: ", "bold"), _extra(result.best_extra, result.currency)))
+        out.print(line(("Best extra resource: ", "bold"), extra_advice(result.best_extra, result.currency)))
     elif result.extras:
         found = "helps" if all(extra.proved for extra in result.extras) else "was shown to help"
         out.print(line(("Extra resource: ", "bold"), f"none of the {len(result.extras)} tested {found}."))

@@ -1,0 +1,1 @@
+"""Results as HTML: a whole page, and fragments of it for notebooks."""

@@ -1,0 +1,210 @@
+"""Where each bar of a timeline goes. Positions are percentages, so that the picture fits any width."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from planner.checker import schedule
+from planner.documents.plan import Situation
+from planner.documents.resolve import resolve
+from planner.documents.views import ChangeView, Entry, PartView
+from planner.graph.facts import closures
+from planner.model.time import DAY, at, local, minutes_of
+from planner.model.windows import Span
+from planner.render.terminal.changes import in_reading_order
+from planner.render.terminal.parts import day_name
+from planner.rules.problem import Problem
+
+MOST_DAYS = 14
+_MOST_TICKS = 10
+_TICK_STEPS = (15, 30, 60, 120, 180, 240, 360)
+_NARROWEST = 0.4
+"""In percent: a milestone is still drawn."""
+_NO_LANE = ""
+
+
+class _Item(NamedTuple):
+    span: Span
+    look: str
+    number: int | None
+    entry: Entry
+    part: PartView
+
+
+class Bar(NamedTuple):
+    left: float
+    width: float
+    row: int
+    look: str
+    """was, now, cancelled or other."""
+    number: int | None
+    """Its place in the table of changes."""
+    name: str
+    slot: str
+
+
+@dataclass(frozen=True)
+class Lane:
+    name: str
+    note: str
+    rows: int
+    bars: list[Bar]
+    closed: list[tuple[float, float]]
+
+    @property
+    def looks(self) -> list[str]:
+        return sorted({bar.look for bar in self.bars})
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    ticks: list[tuple[float, str]]
+    now: float | None
+    sides: dict[str, list[Lane]]
+    """Before and after, or a single side with no name."""
+
+    @property
+    def lanes(self) -> list[Lane]:
+        return [lane for lanes in self.sides.values() for lane in lanes]
+
+
+def slot(part: PartView) -> str:
+    through = part.end - part.start >= timedelta(days=1)
+    end = f" to {day_name(part.end)} " if through else "\N{EN DASH}"
+    room = f", {part.room}" if part.room else ""
+    return f"{day_name(part.start)} {part.start:%H:%M}{end}{part.end:%H:%M}{room}"
+
+
+def _items(entry: Entry, parts: Sequence[PartView], look: str, number: int | None = None) -> Iterator[_Item]:
+    return (_Item((minutes_of(p.start), minutes_of(p.end)), look, number, entry, p) for p in parts)
+
+
+def _lanes_of(item: _Item) -> Sequence[str]:
+    """Its room or, as in a project, each resource that it uses."""
+    return [item.part.room] if item.part.room else item.part.uses or [_NO_LANE]
+
+
+def _by_lane(items: Sequence[_Item]) -> dict[str, list[_Item]]:
+    lanes = defaultdict(list)
+    for item in items:
+        for lane in _lanes_of(item):
+            lanes[lane].append(item)
+    return lanes
+
+
+def _naturally(name: str) -> str:
+    """Room 2 before room 10, and whatever has no lane last."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold()) or "\U0010ffff"
+
+
+def _frames(items: Sequence[_Item], timezone: str) -> Iterator[tuple[str, Span, list[_Item]]]:
+    """One for each day, or a single one if the work runs over many days or round the clock."""
+    days: dict[date, list[_Item]] = defaultdict(list)
+    for item in items:
+        days[item.part.start.date()].append(item)
+    daily = len(days) <= MOST_DAYS and all(item.span[1] - item.span[0] <= DAY // 2 for item in items)
+    for day, members in sorted(days.items()) if daily else [(min(days), list(items))]:
+        start, end = min(item.span[0] for item in members), max(item.span[1] for item in members)
+        start -= local(start, timezone).minute
+        end += -local(end, timezone).minute % 60
+        last = local(max(start, end - 1), timezone).date()
+        title = day_name(day) if daily or last == day else f"{day_name(day)} to {day_name(last)}"
+        yield title, (start, max(end, start + 120)), members
+
+
+@dataclass(frozen=True)
+class _Axis:
+    problem: Problem
+    span: Span
+
+    def percent(self, minute: int) -> float:
+        start, end = self.span
+        return round(100 * (min(max(minute, start), end) - start) / (end - start), 2)
+
+    def stretch(self, span: Span) -> tuple[float, float]:
+        left = min(self.percent(span[0]), 100 - _NARROWEST)
+        return left, round(max(self.percent(span[1]) - left, _NARROWEST), 2)
+
+    def ticks(self) -> list[tuple[float, str]]:
+        (start, end), zone = self.span, self.problem.say.timezone
+        first = local(start, zone).date()
+        step = next((each for each in _TICK_STEPS if each * _MOST_TICKS >= end - start), None)
+        if step:
+            marks = [at(first, minute, zone) for minute in range(0, 4 * DAY, step)]
+        else:
+            days = range(0, (end - start) // DAY + 2, (end - start) // (DAY * _MOST_TICKS) + 1)
+            marks = [at(first + timedelta(days=offset), 0, zone) for offset in days]
+        moments = {mark: local(mark, zone) for mark in marks if start <= mark < end - (end - start) // 20}
+        return [
+            (self.percent(mark), f"{moment:%H:%M}" if step else f"{moment.day} {moment:%b}")
+            for mark, moment in moments.items()
+        ]
+
+    def lane(self, name: str, items: Sequence[_Item], *, outages: bool) -> Lane:
+        """Bars that overlap go on further rows, so that none hides another."""
+        start, end = self.span
+        inside = (each for each in items if each.span[0] <= end and each.span[1] >= start)
+        bars, busy, free, rows = [], list[tuple[int, int]](), list[int](), 0
+        for item in sorted(inside, key=lambda each: (each.span[0], each.number is None)):
+            if item.number is None and item.span[0] < item.span[1] and not self._shows(item.span):
+                continue
+            while busy and busy[0][0] <= item.span[0]:
+                heappush(free, heappop(busy)[1])
+            row = heappop(free) if free else rows
+            rows = max(rows, row + 1)
+            heappush(busy, (max(item.span[1], item.span[0] + 1), row))
+            title = item.entry.title or item.entry.activity
+            bars.append(Bar(*self.stretch(item.span), row, item.look, item.number, title, slot(item.part)))
+        resource = self.problem.resources.get(name)
+        closed = closures(self.problem, name, self.span) if outages else []
+        return Lane(
+            name=(resource and resource.name) or name or "no resource",
+            note=f"{resource.seats:,} seats" if resource and resource.seats else "",
+            rows=max(rows, 1),
+            bars=bars,
+            closed=[self.stretch(each) for each in closed],
+        )
+
+    def _shows(self, span: Span) -> bool:
+        return span[0] < self.span[1] and span[1] > self.span[0]
+
+    def panel(self, title: str, sides: dict[str, list[Lane]]) -> Panel:
+        now = self.problem.now
+        shown = now is not None and self.span[0] <= now < self.span[1]
+        return Panel(title, self.ticks(), self.percent(now) if now is not None and shown else None, sides)
+
+
+def chart_of(situation: Situation, changes: Sequence[ChangeView], *, whole: bool = False) -> list[Panel]:
+    """Before and after, in the lanes and hours that change. With `whole`, everything as it is afterwards."""
+    problem, changed = resolve(situation), {change.activity for change in changes}
+    before, after = list[_Item](), list[_Item]()
+    for number, change in enumerate(in_reading_order(changes), 1):
+        before += _items(change, change.before, "cancelled" if change.cancelled else "was", number)
+        after += _items(change, (*change.done, *change.parts), "now", number)
+    entries = (entry for entry in schedule(problem) if entry.activity not in changed)
+    others = [item for entry in entries for item in _items(entry, (*entry.done, *entry.parts), "other")]
+    panels = []
+    behind = {} if whole else _by_lane(others)
+    for title, span, members in _frames(
+        [*after, *others] if whole else [*before, *after], problem.say.timezone
+    ):
+        axis = _Axis(problem, span)
+        was = _by_lane([item for item in members if item.look in ("was", "cancelled")])
+        now = _by_lane([item for item in members if item.look in ("now", "other")])
+        # A lane that something left is drawn afterwards too: its gap or its outage is the point.
+        sides = {"": now} if whole else {"Before": was, "After": {name: [] for name in was} | now}
+        drawn = {
+            side: [
+                axis.lane(name, [*lanes[name], *behind.get(name, ())], outages=side != "Before")
+                for name in sorted(lanes, key=lambda name: (name not in was, _naturally(name)))
+            ]
+            for side, lanes in sides.items()
+            if lanes
+        }
+        panels.append(axis.panel(title, drawn))
+    return panels

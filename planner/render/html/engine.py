@@ -1,0 +1,81 @@
+"""The templates' environment. Whatever they print is escaped, with control characters spelled out."""
+
+import re
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from planner.model.money import show_money
+from planner.model.wording import counted, names
+from planner.render import delivery, stress
+from planner.render.html import budget, chart
+from planner.render.terminal import changes, plans
+from planner.render.terminal.parts import day_name
+from planner.render.text import SHORT_HASH, command_line, safe
+from planner.render.trust.decisions import STATES, cap_of, when
+
+_BREAKS = re.compile(r"\r?\n|\t")
+
+
+def _as_text(value: Any) -> Any:
+    return value if isinstance(value, Markup | int | float) else safe(_BREAKS.sub(" ", str(value)))
+
+
+@cache
+def asset(name: str) -> Markup:
+    """One of our own files, to be written into the page as it is."""
+    return Markup((files("planner.render.html") / "templates" / name).read_text(encoding="utf-8"))
+
+
+@cache
+def _environment() -> Environment:
+    made = Environment(
+        loader=PackageLoader("planner.render.html"),
+        autoescape=True,
+        finalize=_as_text,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    made.filters.update(
+        money=show_money,
+        counted=counted,
+        names=names,
+        day=day_name,
+        when=when,
+        number="{:,}".format,
+        short=lambda digest: digest[:SHORT_HASH],
+        command=lambda words: command_line(*words),
+        slot=chart.slot,
+    )
+    made.globals.update(
+        asset=asset,
+        chart_of=chart.chart_of,
+        spending_of=budget.spending_of,
+        outcome=changes.outcome,
+        in_reading_order=changes.in_reading_order,
+        change_summary=plans.change_summary,
+        money_summary=plans.money_summary,
+        search_summary=plans.search_summary,
+        case_outcome=stress.case_outcome,
+        reserve_advice=stress.reserve_advice,
+        extra_advice=stress.extra_advice,
+        finding_of=delivery.finding_of,
+        claim_of=delivery.claim_of,
+        cap_of=cap_of,
+        RECORDED=delivery.RECORDED,
+        STATES=STATES,
+    )
+    return made
+
+
+def rendered(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def macro(template: str, name: str, *values: Any) -> Markup:
+    return Markup(getattr(_environment().get_template(template).module, name)(*values))
