@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from planner.errors import BadInput, Mistake
 from planner.ledger.folder import Location, write_whole
 from planner.model.canonical import data_of
+from planner.model.fence import within_reach
 
 LARGEST_BYTES = 256 * 2**20
 Model = TypeVar("Model", bound=BaseModel)
@@ -21,7 +22,7 @@ def read_text(path: Location) -> str:
         if str(path) == "-":
             text = sys.stdin.read(LARGEST_BYTES + 1)
         else:
-            with Path(path).open(encoding="utf-8-sig") as file:
+            with within_reach(Path(path)).open(encoding="utf-8-sig") as file:
                 text = file.read(LARGEST_BYTES + 1)
     except OSError as error:
         raise BadInput(Mistake(f"cannot be read: {error.strerror}. Check the path", str(path))) from None

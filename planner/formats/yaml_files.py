@@ -22,6 +22,7 @@ from planner.formats.yaml_shapes import Tidier, copied
 from planner.formats.yaml_wording import reworded
 from planner.graph.faults import MOST_SHOWN, Fault, Place, closest
 from planner.graph.references import event_faults, scenario_faults
+from planner.model.fence import within_reach
 from planner.model.time import reading_in
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -146,7 +147,7 @@ def _missing(path: Path) -> str:
 
 
 def read_yaml(path: Path | str) -> Document:
-    path = Path(path)
+    path = within_reach(Path(path))
     if not os.path.lexists(path):
         raise BadInput(Mistake(f"no such file. {_missing(path)}", str(path)))
     if path.suffix.lower() in _OTHER_FORMATS:
@@ -202,7 +203,7 @@ def _commitments_path(document: Document) -> Path:
         raise BadInput(Mistake(f"a scenario names its commitments file. {advice}", document.file, line))
     path = Path(document.file).parent / os.path.expanduser(named.replace("\\", "/"))
     short = Path(os.path.normpath(path))
-    path = short if os.path.realpath(short) == os.path.realpath(path) else path
+    path = within_reach(short if os.path.realpath(short) == os.path.realpath(path) else path)
     if not os.path.isfile(path):
         raise BadInput(Mistake(f'no file "{path}". {_missing(path)}', document.file, line))
     return path

@@ -5,6 +5,7 @@ import secrets
 from pathlib import Path
 
 from planner.errors import BadInput
+from planner.model.fence import within_reach
 
 FOLDER = ".planner"
 Location = str | os.PathLike[str]
@@ -21,7 +22,7 @@ def find_state(state: Location | None = None, commitments: Location | None = Non
     start = Path(commitments).resolve().parent if commitments else working
     for above in (start, *start.parents):
         if (above / FOLDER).is_dir():
-            return above / FOLDER
+            return within_reach(above / FOLDER)
     return (working if start.is_relative_to(working) else start) / FOLDER
 
 

@@ -10,6 +10,7 @@ from planner.formats.listing import Listing, refusal, some
 from planner.formats.slots import Schedule, flatten
 from planner.ledger.folder import Location, write_whole
 from planner.model.base import Frozen
+from planner.model.fence import within_reach
 from planner.model.source import SourceFormat
 from planner.model.time import minutes_of
 
@@ -41,7 +42,7 @@ class Exported(Frozen):
 def _source_path(event: Event, event_path: Path | None) -> Path | None:
     if not (event.source and event.source.file) or event.source.format in ("psplib", "ms-project"):
         return None
-    return (event_path.resolve().parent if event_path else Path()) / event.source.file
+    return within_reach((event_path.resolve().parent if event_path else Path()) / event.source.file)
 
 
 def _reread(event: Event, path: Path | None, format: SourceFormat, notes: list[str]) -> Listing | None:

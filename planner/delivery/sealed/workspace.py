@@ -13,6 +13,7 @@ from pydantic import Field
 from planner.errors import Refused
 from planner.model.base import Frozen
 from planner.model.canonical import digest
+from planner.model.fence import within_reach
 
 MOST_FILES = 200_000
 _CACHES = frozenset(
@@ -78,7 +79,7 @@ def _walk(root: Path, ignore: dict[str, list[str]], learn: bool = False) -> Iter
 def _content(path: Path) -> str:
     if not path.is_file():
         return digest(os.fsencode(os.readlink(path)) if path.is_symlink() else b"")
-    with path.open("rb") as file:
+    with within_reach(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
@@ -109,7 +110,7 @@ class Workspace(Frozen):
 
     @property
     def root(self) -> Path:
-        return Path(self.path)
+        return within_reach(Path(self.path))
 
     def same_project(self, other: "Workspace") -> bool:
         return self.path == other.path or (self.project is not None and self.project == other.project)
