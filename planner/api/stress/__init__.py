@@ -9,6 +9,7 @@ from datetime import datetime
 from planner.api.inputs import Source, load
 from planner.api.stress import extras, incidents
 from planner.api.stress.journal import Journal
+from planner.api.stress.latest import keep_latest
 from planner.api.stress.results import Extra, Repaired, Reserve, Stress, StressCase
 from planner.api.stress.trial import Effort, Trial
 from planner.api.stress.workers import Run, workers_for
@@ -125,7 +126,8 @@ def stress(
         mishaps = incidents.overruns(situation, problem, only, overruns, seed)
     else:
         mishaps = incidents.losses(situation, problem, only, 2 if pairs else 1)
-    journal = Journal(inputs.ledger.folder if inputs.words or state else None, situation, fresh=fresh)
+    folder = inputs.ledger.folder if inputs.words or state else None
+    journal = Journal(folder, situation, fresh=fresh)
 
     with workers_for(situation, workers, cluster, len(mishaps) * len(problem.jobs)) as run:
         searches = _Searches(run, journal, effort, seconds, on_progress)
@@ -143,7 +145,7 @@ def stress(
     tried: list[Extra] = [extras.judged(each, tested, [next(again) for _ in tested]) for each in additions]
     tried.sort(key=extras.benefit, reverse=True)
     cases = tuple(_case(*pair) for pair in ranked)
-    return Stress(
+    result = Stress(
         **inputs.answer(),
         next=inputs.again("plan", *cases[0].flags) if cases else (),
         currency=situation.policy.budget.currency,
@@ -157,3 +159,6 @@ def stress(
         resumed=sum(mishap.trial.key in journal.earlier for mishap in mishaps),
         seconds=round(time.monotonic() - started, 3),
     )
+    if folder:
+        keep_latest(folder, situation, result)
+    return result

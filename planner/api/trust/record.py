@@ -109,6 +109,12 @@ def log(about: Location | None = None, *, limit: int | None = 100, state: Locati
     by_hash = isinstance(about, str) and as_file(about) is None
     ledger, event = locate(None if by_hash else about, state)
     subject = find_plan(ledger, str(about)).hash if by_hash else None
+    return timeline_of(ledger, event, subject, limit=limit)
+
+
+def timeline_of(
+    ledger: Ledger, event: str | None, subject: str | None = None, *, limit: int | None
+) -> Timeline:
     entries = ledger.entries(event, subject=subject, newest=limit and limit + 1)
     earlier = limit is not None and len(entries) > limit
     return Timeline(moments=tuple(_moments(ledger, entries[earlier:])), earlier=earlier)

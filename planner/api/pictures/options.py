@@ -1,0 +1,191 @@
+"""Which plans a report shows: those already recorded for the incident, before any new search."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from planner.api import planning
+from planner.api.inputs import Inputs
+from planner.api.pictures.results import Option
+from planner.api.trust.case import examine, shown
+from planner.api.trust.staleness import Present, overtaken
+from planner.documents.results import Plans
+from planner.documents.scenario import Scenario
+from planner.documents.views import PlanView, SearchView
+from planner.ledger.approvals import decisions
+from planner.ledger.plans import APPLIED, PROPOSED, Proposal, find_plan, hashed_part
+from planner.model.canonical import data_of, digest
+from planner.render.text import SHORT_HASH
+
+_PLANS_SCANNED = 200
+_PROGRESS = ("APPLIED_LOCALLY", "APPROVED", "READY", "AWAITING_APPROVAL", "NOT_RECORDED")
+
+
+@dataclass
+class Solver:
+    """Judges and searches, and remembers its last answers for as long as the question stays the same."""
+
+    time_limit: float
+    record: bool | None
+    _answers: dict[Callable[..., Plans], tuple[object, Plans]] = field(default_factory=dict)
+
+    def answer(self, ask: Callable[..., Plans], inputs: Inputs, record: bool | None) -> Plans:
+        question = (inputs.situation, inputs.scenario)
+        if ask not in self._answers or self._answers[ask][0] != question:
+            self._answers[ask] = question, ask(inputs, time_limit=self.time_limit, record=record)
+        return self._answers[ask][1]
+
+
+def _question(proposal: Proposal) -> tuple[str | None, dict[str, Any]]:
+    """The plan that it follows, and its incident as it was stated."""
+    stated = dict(proposal.outline().get("scenario", {}))
+    if proposal.latest["origin"]["real_clock"]:
+        stated.pop("now", None)
+    return proposal.latest["previous"], stated
+
+
+class Shelf:
+    """One event's recorded plans."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        self.inputs, self.ledger, self.event = inputs, inputs.ledger, inputs.event.name
+        self.present = Present(inputs.ledger)
+        self._stale: dict[str, list[str]] = {}
+
+    def recent(self) -> list[Proposal]:
+        """Newest first."""
+        entries = self.ledger.entries(self.event, PROPOSED, newest=_PLANS_SCANNED)
+        return [find_plan(self.ledger, each) for each in dict.fromkeys(e.subject for e in reversed(entries))]
+
+    def settled(self) -> Proposal | None:
+        """The plan that fixes what the report is about, unless the question is still open."""
+        if self.inputs.applied:
+            return find_plan(self.ledger, self.inputs.applied.hash)
+        last = self.ledger.last(self.event, PROPOSED, APPLIED) if self.inputs.situation.mend else None
+        return find_plan(self.ledger, last.subject) if last else None
+
+    def decided(self, proposal: Proposal) -> bool:
+        return bool(decisions(self.ledger, self.event, proposal.hash))
+
+    def stale(self, proposal: Proposal) -> list[str]:
+        if proposal.hash not in self._stale:
+            changes = self.present.changes_since(proposal)
+            self._stale[proposal.hash] = changes or overtaken(proposal.document(), self.ledger.now())
+        return self._stale[proposal.hash]
+
+    def option(self, proposal: Proposal) -> Option:
+        case = examine(proposal)
+        seen, view, short = shown(case, self.ledger, current=True), case.view, proposal.hash[:SHORT_HASH]
+        state, reasons = seen.state, seen.reasons
+        if state not in ("FAIL", "APPLIED_LOCALLY") and (stale := self.stale(proposal)):
+            state, reasons = "STALE", tuple(stale)
+        approvals = tuple(each for each in seen.standing.approvals if not each.objection)
+        if state == "AWAITING_APPROVAL" and not approvals:
+            following = planning.step_after(self.inputs, view)
+        else:
+            verbs = {
+                "AWAITING_APPROVAL": "show",
+                "APPROVED": "apply",
+                "READY": "apply",
+                "APPLIED_LOCALLY": "verify",
+            }
+            following = self.inputs.by_hash(verbs[state], short) if state in verbs else ()
+        # A search may find a candidate again. It keeps the name that its author gave it.
+        named = next(
+            (each.data for each in reversed(proposal.entries) if not each.data["search"]), proposal.latest
+        )
+        return Option.model_construct(
+            **{**dict(view), "name": named["name"], "title": named["title"]},
+            state=state,
+            search=seen.search and SearchView(status=seen.search.status, bound=seen.search.bound, seconds=0),
+            reasons=reasons,
+            approvals=approvals,
+            next=following,
+        )
+
+    def options(
+        self,
+        proposals: list[Proposal],
+    ) -> list[Option]:
+        """The newest under each name, and any that a person has decided on; in the order recorded."""
+        kept, names = [], set[str]()
+        for proposal in proposals:
+            own = {each.data["name"] for each in proposal.entries}
+            if own - names or self.decided(proposal):
+                kept.append(proposal)
+            names |= own
+        return [self.option(each) for each in sorted(kept, key=lambda each: each.entries[0].number)]
+
+    def beside(self, settled: Proposal) -> list[Option]:
+        question = _question(settled)
+        others = [each for each in self.recent() if each.hash != settled.hash and _question(each) == question]
+        return self.options([settled, *others])
+
+    def answering(self) -> Iterator[Proposal]:
+        """Plans for the open question. A stale one is kept only if someone has already decided on it."""
+        inputs, commitments = self.inputs, None
+        asked = data_of(hashed_part(inputs.scenario or Scenario()))
+        path = inputs.scenario_path and inputs.scenario_path.resolve()
+        for proposal in self.recent():
+            previous, stated = _question(proposal)
+            if previous != inputs.situation.previous:
+                continue
+            if self.decided(proposal) and path and proposal.origin.scenario == path:
+                yield proposal
+            elif stated == asked:
+                commitments = commitments or digest(inputs.event)
+                if self.decided(proposal) if self.stale(proposal) else proposal.commitments == commitments:
+                    yield proposal
+
+
+def _unrecorded(view: PlanView, following: tuple[str, ...], search: SearchView | None = None) -> Option:
+    failing = view.verdict == "FAIL"
+    state = "FAIL" if failing else "NOT_RECORDED"
+    return Option.model_construct(**dict(view), state=state, search=search, next=() if failing else following)
+
+
+def _with_candidates(shelf: Shelf, recorded: list[Option], solver: Solver) -> list[Option]:
+    """A candidate is not part of any hash, so only judging it again shows whether it was edited."""
+    inputs, options = shelf.inputs, []
+    judged = solver.answer(planning.evaluate, inputs, record=False)
+    current = [each for each in recorded if each.state != "STALE"]
+    for view in judged.plans:
+        twins = [each for each in current if each.document.repair == view.document.repair]
+        if twins:
+            option = max(twins, key=lambda each: len(each.approvals))
+        elif inputs.record([view], wanted=solver.record):
+            option = shelf.option(find_plan(shelf.ledger, view.hash))
+        else:
+            option = _unrecorded(view, inputs.again("evaluate"))
+        own = {"name": view.name, "title": view.title, "undecided": view.name in judged.undecided}
+        options.append(option.model_copy(update=own))
+    hashes, names = {each.hash for each in options}, {each.name for each in options}
+    return options + [
+        each
+        for each in recorded
+        if each.hash not in hashes
+        and (each.name not in names or each.search or shelf.decided(find_plan(shelf.ledger, each.hash)))
+    ]
+
+
+def open_options(shelf: Shelf, solver: Solver) -> tuple[list[Option], Plans | None]:
+    """The plans for an open question and, only if none of those could be used, a new search."""
+    inputs, options = shelf.inputs, shelf.options(list(shelf.answering()))
+    if inputs.scenario and inputs.scenario.plans:
+        options = _with_candidates(shelf, options, solver)
+    if any(each.state not in ("FAIL", "STALE") for each in options):
+        return options, None
+    found = solver.answer(planning.plan, inputs, solver.record)
+    for index, view in enumerate(found.plans):
+        if found.recorded:
+            options.append(shelf.option(find_plan(shelf.ledger, view.hash)))
+        else:
+            options.append(_unrecorded(view, inputs.again("plan"), None if index else found.search))
+    return options, found.model_copy(update={"plans": (), "choices": ()})
+
+
+def leading(options: list[Option]) -> Option | None:
+    def rank(option: Option) -> tuple[object, ...]:
+        return min(_PROGRESS.index(option.state), 2), option.points, option.extra_cost
+
+    return min((each for each in options if each.state in _PROGRESS), key=rank, default=None)

@@ -1,0 +1,65 @@
+"""What a report holds."""
+
+from datetime import datetime
+from html import escape
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from planner.api.stress.results import Stress
+from planner.delivery.views import Assessments
+from planner.documents.plan import Situation
+from planner.documents.results import Answer, Impact, Plans
+from planner.documents.views import PlanView, SearchView
+from planner.ledger.approvals import Approval
+from planner.ledger.views import PlanState, Timeline
+from planner.model.money import Money
+
+
+class Option(PlanView):
+    """A plan, and how far it has come."""
+
+    state: PlanState | Literal["NOT_RECORDED"]
+    undecided: bool = False
+    search: SearchView | None = None
+    reasons: tuple[str, ...] = ()
+    """What stands in the way of applying it."""
+    approvals: tuple[Approval, ...] = ()
+    """Those that count."""
+    next: tuple[str, ...] = ()
+
+
+class Report(Answer):
+    output: Path | None = None
+    made_at: datetime
+    plans: tuple[Option, ...]
+    leading: str | None
+    """The hash of the plan that has come furthest or, among equals, is the least disruptive."""
+    searched: Plans | None
+    """The search made for this report, less its plans. None if a usable plan was at hand."""
+    impact: Impact | None
+    spent: Money
+    """`committed`, and every plan applied so far."""
+    stress: Stress | None
+    stress_outdated: bool
+    """The commitments were edited, or a plan applied, since the stress test."""
+    evidence: Assessments
+    log: Timeline
+    situation: Situation = Field(exclude=True, repr=False)
+    """As it stands, without any plan that is not yet applied."""
+
+    @property
+    def lead(self) -> Option | None:
+        return next((plan for plan in self.plans if plan.hash == self.leading), None)
+
+    @property
+    def html(self) -> str:
+        """The whole page."""
+        from planner.render.html.page import report_page
+
+        return report_page(self)
+
+    def _repr_html_(self) -> str:
+        frame = 'title="Report" sandbox style="width: 100%; height: 720px; border: 0"'
+        return f'<iframe {frame} srcdoc="{escape(self.html)}"></iframe>'

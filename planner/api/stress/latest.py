@@ -1,0 +1,40 @@
+"""The last finished stress test of each event, kept in the state folder for the report."""
+
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from planner.api.stress.results import Stress
+from planner.documents.plan import Situation
+from planner.ledger.folder import write_whole
+from planner.model.base import Frozen
+from planner.model.canonical import digest
+
+
+class _Kept(Frozen):
+    basis: str
+    result: Stress
+
+
+def latest_path(state: Path, event: str) -> Path:
+    return state / "stress" / f"{digest(event)[:16]}.json"
+
+
+def _basis(situation: Situation) -> str:
+    return digest([digest(situation.event), situation.previous])
+
+
+def keep_latest(state: Path, situation: Situation, result: Stress) -> None:
+    kept = _Kept(basis=_basis(situation), result=result)
+    write_whole(
+        latest_path(state, situation.event.name), kept.model_dump_json(exclude_defaults=True).encode()
+    )
+
+
+def read_latest(state: Path, situation: Situation) -> tuple[Stress | None, bool]:
+    """The result, and whether the commitments were edited or a plan applied since."""
+    try:
+        kept = _Kept.model_validate_json(latest_path(state, situation.event.name).read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return None, False
+    return kept.result, kept.basis != _basis(situation)

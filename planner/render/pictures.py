@@ -1,0 +1,30 @@
+"""What the terminal says about a page."""
+
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+
+from planner.render.text import SHORT_HASH, line, next_step
+from planner.render.trust.decisions import STATES
+
+if TYPE_CHECKING:
+    from planner.api.pictures.results import Report
+
+
+def show_report(out: Console, report: "Report") -> None:
+    out.print(line("Wrote ", (str(report.output), "bold"), ". Open it in a browser."), soft_wrap=True)
+    search = report.searched.search if report.searched else None
+    if lead := report.lead:
+        state = STATES.get(lead.state, ("not recorded", "dim"))
+        out.print(line(f"It opens on plan {lead.name} ({lead.hash[:SHORT_HASH]}): ", state, "."))
+    elif search and search.status == "INFEASIBLE":
+        out.print(line(("No plan exists", "bold red"), ". The page says why."))
+    elif search and search.status == "UNKNOWN":
+        out.print(line(("Undecided", "bold yellow"), ": no plan was found in time. One may still exist."))
+    if report.next:
+        next_step(out, *report.next)
+
+
+def show_address(out: Console, url: str) -> None:
+    out.print(line("Live at ", (url, "bold cyan")), soft_wrap=True)
+    out.print("It is read-only, and open to this machine alone. Ctrl-C stops it.")
