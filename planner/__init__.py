@@ -1,33 +1,50 @@
 """Recovery Planner: repair a published plan, prove the repair best, approve it by hash, apply it once."""
 
 import importlib
-import importlib.util
-from collections.abc import Iterator
-from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+# Each area's `__all__`, repeated so that using one name loads only its own area.
+_AREAS = {
+    "planning": (
+        "BadInput Event Impact PlanView PlannerError Plans Refused Scenario Trouble Validation evaluate "
+        "example impact load load_commitments plan undo validate"
+    ),
+    "varying": "vary",
+    "trust": (
+        "apply approval_schema approve bundle doctor log plan_schema post publish receipt_schema reject "
+        "revoke save_plan show sign status verify"
+    ),
+    "files": (
+        "Exported Imported applied_files commitments_schema export_schedule import_schedule scenario_schema"
+    ),
+    "stress": "Stress StressCase stress",
+    "pictures": "Report report",
+    "delivery": (
+        "ReviewFinding Voice accept agree approve_draft assess assessments attest collect confirm_draft "
+        "decline draft figures look_up review trace"
+    ),
+    "sealed": (
+        "Mark begin_proof finish_proof retire_check review_brief review_checks seal_checks verify_report"
+    ),
+}
+_AREA_OF = {name: area for area, names in _AREAS.items() for name in names.split()}
 
 if TYPE_CHECKING:
+    from planner.api.delivery import *  # noqa: F403
+    from planner.api.files import *  # noqa: F403
+    from planner.api.pictures import *  # noqa: F403
     from planner.api.planning import *  # noqa: F403
+    from planner.api.sealed import *  # noqa: F403
+    from planner.api.stress import *  # noqa: F403
+    from planner.api.trust import *  # noqa: F403
+    from planner.api.varying import *  # noqa: F403
+else:
+    __all__ = sorted(_AREA_OF)
 
-# Loaded on first use, so that a command pays only for what it needs.
-_AREAS = ("planning", "trust", "files", "reasons", "stress", "pictures", "delivery", "sealed")
+    def __getattr__(name):
+        if name not in _AREA_OF:
+            raise AttributeError(f"module 'planner' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"planner.api.{_AREA_OF[name]}"), name)
 
-
-def _exports() -> Iterator[tuple[str, ModuleType]]:
-    for area in _AREAS:
-        if not importlib.util.find_spec(f"planner.api.{area}"):
-            continue
-        module = importlib.import_module(f"planner.api.{area}")
-        yield from ((name, module) for name in module.__all__)
-
-
-def __getattr__(name: str) -> Any:
-    if name.isidentifier() and not name.startswith("_") and not importlib.util.find_spec(f"planner.{name}"):
-        for exported, module in _exports():
-            if exported == name:
-                return getattr(module, name)
-    raise AttributeError(f"module 'planner' has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return sorted(name for name, _ in _exports())
+    def __dir__():
+        return __all__

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from planner.delivery.evidence import Evidence, Readiness, Standing, standing
 from planner.delivery.machine import State
 from planner.model.base import Frozen, Id
+from planner.model.display import Displayed
 
 Severity = Literal["blocker", "major", "minor", "note"]
 
@@ -46,7 +47,7 @@ def reviewer_name(reviewer: str, family: str | None) -> str:
     return f"{reviewer} (a model of the {family} family)" if family else f"{reviewer} (a person)"
 
 
-class Assessment(Frozen):
+class Assessment(Displayed, Frozen):
     id: str
     promise: str
     owner: str | None = None
@@ -71,7 +72,7 @@ class Assessment(Frozen):
     """What would move it on."""
 
 
-class Assessments(Frozen):
+class Assessments(Displayed, Frozen):
     event: str | None = None
     ok: bool
     """There is at least one promise, and all are ready or accepted."""

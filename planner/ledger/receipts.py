@@ -9,6 +9,7 @@ from planner.ledger.approvals import Approval, approval_of
 from planner.ledger.log import Entry
 from planner.ledger.statements import Digest, Signed
 from planner.model.base import Frozen
+from planner.model.display import Displayed
 from planner.model.findings import SearchStatus, Verdict
 from planner.model.money import Money, show_money
 
@@ -24,7 +25,7 @@ class SearchClaim(Frozen):
     bound: int | None
 
 
-class Receipt(Frozen):
+class Receipt(Displayed, Frozen):
     """What was written, on whose authority. It says nothing about what happened outside this machine."""
 
     type: Literal["recovery-planner/receipt"]

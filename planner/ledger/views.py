@@ -11,6 +11,7 @@ from planner.ledger.approvals import Approval, Standing
 from planner.ledger.need import Need
 from planner.ledger.receipts import Receipt, SearchClaim
 from planner.model.base import Frozen
+from planner.model.display import Displayed
 from planner.model.findings import Verdict
 from planner.model.money import Money
 
@@ -38,7 +39,7 @@ class Shown(PlanView):
     need: Need = Field(exclude=True, repr=False)
 
 
-class Decision(Frozen):
+class Decision(Displayed, Frozen):
     """An approval, rejection or revocation, and where the plan stands after it."""
 
     action: Literal["approved", "rejected", "revoked"]
@@ -66,7 +67,7 @@ class Publication(Frozen):
     need: Need | None = Field(default=None, exclude=True, repr=False)
 
 
-class Applied(Frozen):
+class Applied(Displayed, Frozen):
     state: Literal["APPLIED_LOCALLY"] = "APPLIED_LOCALLY"
     plan_hash: str
     already_applied: bool
@@ -103,7 +104,7 @@ class Check(Frozen):
     detail: str
 
 
-class Checks(Frozen):
+class Checks(Displayed, Frozen):
     checks: tuple[Check, ...]
 
     @computed_field  # type: ignore[prop-decorator]
@@ -149,7 +150,7 @@ class EventStatus(Frozen):
     """The newest of those not applied, newest first."""
 
 
-class Status(Frozen):
+class Status(Displayed, Frozen):
     folder: Path
     ledger: str | None
     entries: int
@@ -166,7 +167,7 @@ class Moment(Frozen):
     summary: str
 
 
-class Timeline(Frozen):
+class Timeline(Displayed, Frozen):
     moments: tuple[Moment, ...]
     earlier: bool
     """There are older entries than these."""

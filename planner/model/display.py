@@ -8,8 +8,8 @@ if TYPE_CHECKING:
 
 
 class Display(Protocol):
-    def html(self, result: object) -> str: ...
-    def summary(self, result: object) -> str: ...
+    def html(self, result: object) -> str | None: ...
+    def summary(self, result: object) -> str | None: ...
     def frame(self, result: object, table: str | None) -> "DataFrame": ...
 
 
@@ -28,7 +28,7 @@ class Displayed:
         return _loaders[0]().html(self) if _loaders else None
 
     def __repr__(self) -> str:
-        return _loaders[0]().summary(self) if _loaders else super().__repr__()
+        return (_loaders[0]().summary(self) if _loaders else None) or super().__repr__()
 
     def __str__(self) -> str:
         return repr(self)

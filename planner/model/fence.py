@@ -11,6 +11,10 @@ from planner.errors import Refused
 _root: ContextVar[Path | None] = ContextVar("root", default=None)
 
 
+class OutOfReach(Refused):
+    """A path leads out of the fence."""
+
+
 @contextmanager
 def fenced(root: Path) -> Iterator[None]:
     token = _root.set(root.resolve())
@@ -24,5 +28,5 @@ def within_reach(path: Path) -> Path:
     """The path, unless it leads out of the fence. Ask first: even whether a file exists is private."""
     root = _root.get()
     if root and ("\0" in str(path) or not Path(os.path.realpath(path)).is_relative_to(root)):
-        raise Refused(f"{path} leads outside {root}, and only files under that folder may be used.")
+        raise OutOfReach(f"{path} leads outside {root}, and only files under that folder may be used.")
     return path

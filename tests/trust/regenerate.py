@@ -13,7 +13,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from planner.api import trust
+from planner.api import files, trust
 from planner.api.inputs import load
 from planner.checker import review
 from planner.ledger import Ledger
@@ -27,7 +27,8 @@ MAKERS = {"plan": trust.plan_schema, "approval": trust.approval_schema, "receipt
 
 def write_schemas():
     SCHEMAS.mkdir(parents=True, exist_ok=True)
-    for name, make in MAKERS.items():
+    written_by_people = {"commitments": files.commitments_schema, "scenario": files.scenario_schema}
+    for name, make in (MAKERS | written_by_people).items():
         (SCHEMAS / f"{name}.schema.json").write_text(json.dumps(make(), indent=1) + "\n")
 
 

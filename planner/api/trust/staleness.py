@@ -15,6 +15,7 @@ from planner.ledger import Ledger, pins
 from planner.ledger.differences import differences
 from planner.ledger.plans import APPLIED, Origin, Proposal, hashed_part, history
 from planner.model.canonical import digest
+from planner.model.fence import OutOfReach
 from planner.model.time import local, minutes_of
 
 MOST_NAMED = 10
@@ -87,6 +88,8 @@ class Present:
                     self._read[key] = _Files(event, digest(event), None)
             except BadInput as unreadable:
                 self._read[key] = unreadable
+            except OutOfReach as fenced_off:
+                self._read[key] = BadInput(str(fenced_off))
         return self._read[key]
 
 

@@ -1,0 +1,35 @@
+"""Which sheet shows which result."""
+
+from collections.abc import Callable
+from typing import Any
+
+from planner.api.stress.results import Stress
+from planner.delivery.views import Assessment, Assessments
+from planner.documents.results import Impact, Plans, Validation, Why
+from planner.documents.views import PlanView
+from planner.ledger.receipts import Receipt
+from planner.ledger.views import Applied, Checks, Decision, Shown, Status, Timeline
+from planner.render.notebook import planning, record
+from planner.render.notebook.sheet import Sheet
+
+_SHEETS: dict[type, Callable[[Any], Sheet]] = {
+    Validation: planning.validation,
+    Impact: planning.impact,
+    Plans: planning.plans,
+    PlanView: planning.plan,
+    Why: planning.why,
+    Stress: planning.stress,
+    Shown: record.shown,
+    Decision: record.decision,
+    Applied: record.applied,
+    Receipt: record.receipt,
+    Checks: record.checks,
+    Status: record.status,
+    Timeline: record.log,
+    Assessments: record.assessments,
+    Assessment: record.assessment,
+}
+
+
+def sheet_of(result: object) -> Sheet | None:
+    return next((_SHEETS[kind](result) for kind in type(result).__mro__ if kind in _SHEETS), None)

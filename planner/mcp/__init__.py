@@ -1,0 +1,1 @@
+"""The MCP server: the API as tools for an agent, less every way of giving a person's word."""

@@ -1,0 +1,114 @@
+"""Plans and answers in few words."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from planner.documents.results import Answer
+from planner.documents.views import ChangeView, PartView, PlanView
+from planner.mcp.tool import Result
+from planner.model.base import Frozen
+from planner.model.findings import Verdict
+from planner.model.money import Money
+from planner.render.terminal.changes import in_reading_order
+
+LONGEST_TITLE = 80
+
+
+class Change(Frozen):
+    activity: str
+    title: str | None = None
+    was: str
+    now: str
+    points: int
+
+
+class Plan(Frozen):
+    name: str
+    title: str | None = None
+    verdict: Verdict
+    plan_hash: str
+    ledger_entry: int | None = None
+    points: int
+    """Disruption: fewer is better."""
+    currency: str | None = None
+    extra_cost: Money
+    total_cost: Money
+    over_budget: Money
+    rent: dict[str, int]
+    changed: int
+    cancelled: int
+    violations: list[str]
+    exceptions: list[str]
+    """What a person must approve."""
+    missed: list[str]
+    """Broken soft commitments."""
+    assumptions: list[str]
+    changes: list[Change]
+
+
+class Question(Result):
+    event: str
+    incident: list[str]
+    now: str | None = None
+    already_applied: str | None = None
+    """The hash of the applied plan that answered this incident."""
+    saved_scenario: str | None = None
+
+
+def question_of(answer: Answer) -> dict[str, Any]:
+    return {
+        "event": answer.event,
+        "incident": answer.facts,
+        "now": answer.now and answer.now.isoformat(timespec="minutes"),
+        "already_applied": answer.already_applied,
+        "saved_scenario": answer.saved_scenario and str(answer.saved_scenario),
+    }
+
+
+def clipped(title: str | None) -> str | None:
+    return f"{title[: LONGEST_TITLE - 3]}..." if title and len(title) > LONGEST_TITLE else title
+
+
+def _where(parts: Sequence[PartView], *, with_uses: bool) -> str:
+    def said(part: PartView) -> str:
+        end = (
+            f"-{part.end:%H:%M}" if part.end.date() == part.start.date() else f" to {part.end:%Y-%m-%d %H:%M}"
+        )
+        room = f" in {part.room}" if part.room else ""
+        people = f", {part.audience} people" if parts[1:] and part.audience is not None else ""
+        uses = f", using {', '.join(part.uses) or 'nothing'}" if with_uses else ""
+        return f"{part.start:%Y-%m-%d %H:%M}{end}{room}{people}{uses}"
+
+    return "; ".join(map(said, parts))
+
+
+def _change(change: ChangeView) -> Change:
+    with_uses = len({frozenset(part.uses) for part in (*change.before, *change.parts)}) > 1
+    way = f", as {change.alternative}" if change.alternative else ""
+    return Change(
+        activity=change.activity,
+        title=clipped(change.title),
+        was=_where(change.before, with_uses=with_uses) or "not placed",
+        now=_where(change.parts, with_uses=with_uses) + way if change.parts else "cancelled",
+        points=change.points,
+    )
+
+
+def plan_of(view: PlanView, entry: int | None, offset: int = 0) -> Plan:
+    """`offset` skips so many items of each list."""
+    same = {key: getattr(view, key) for key in Plan.model_fields.keys() & PlanView.model_fields.keys()}
+    findings = {
+        key: [each.message for each in same[key][offset:]] for key in ("violations", "exceptions", "missed")
+    }
+    return Plan.model_validate(
+        {
+            **same,
+            **findings,
+            "plan_hash": view.hash,
+            "ledger_entry": entry,
+            "changed": len(view.changes),
+            "cancelled": sum(change.cancelled for change in view.changes),
+            "assumptions": view.assumptions[offset:],
+            "changes": list(map(_change, in_reading_order(view.changes)[offset:])),
+        }
+    )

@@ -1,0 +1,1 @@
+"""Results in a notebook: as HTML, as a few plain lines, and as DataFrames."""

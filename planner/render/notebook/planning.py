@@ -1,0 +1,255 @@
+"""Sheets for what validating, tracing, planning, explaining and stress tests return."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+from planner.checker import schedule
+from planner.documents.reasons import Conflict
+from planner.documents.resolve import resolve
+from planner.documents.results import Answer, Impact, Plans, Reach, Validation, Why
+from planner.documents.views import ChangeView, PartView, PlanView, SearchView
+from planner.model.findings import Finding
+from planner.model.money import show_money
+from planner.model.wording import counted, names
+from planner.render.html import fragments
+from planner.render.notebook.sheet import Sheet, Table
+from planner.render.terminal.changes import in_reading_order
+from planner.render.terminal.plans import change_summary, money_summary
+from planner.render.text import SHORT_HASH
+
+if TYPE_CHECKING:
+    from planner.api.stress.results import Stress
+
+Row = tuple[object, ...]
+
+
+def _heading(answer: Answer) -> str:
+    return f"{answer.event}: {answer.scenario}" if answer.scenario else answer.event
+
+
+def _settled(answer: Answer) -> list[str]:
+    return (
+        [f"Already answered by applied plan {answer.already_applied[:SHORT_HASH]}."]
+        if answer.already_applied
+        else []
+    )
+
+
+def _findings(**kinds: Iterable[Finding]) -> Table:
+    return Table(
+        "kind rule subjects message",
+        lambda: ((kind, it.rule, it.subjects, it.message) for kind, found in kinds.items() for it in found),
+    )
+
+
+def validation(result: Validation) -> Sheet:
+    sizes = (
+        counted(result.activities, "activity", "activities"),
+        counted(result.resources, "resource"),
+        counted(result.commitments, "commitment"),
+    )
+    wrong = len(result.flaws) + len(result.broken)
+    lines = [
+        f"A valid {result.kind} file: {names(sizes)}.",
+        f"The published plan has {counted(wrong, 'flaw')}."
+        if wrong
+        else "The published plan breaks nothing.",
+        f"Not yet placed: {names(result.unplaced)}." if result.unplaced else "",
+        *result.notes,
+    ]
+    return Sheet(_heading(result), lines, {"flaws": _findings(limit=result.flaws, commitment=result.broken)})
+
+
+def _reached(tree: Iterable[Reach], cause: str | None = None) -> Iterator[Row]:
+    for each in tree:
+        if each.kind != "incident":
+            yield each.kind, each.id, each.label, each.state, cause, each.detail or None
+        yield from _reached(each.reaches, each.label if each.kind == "incident" else each.id)
+
+
+def impact(result: Impact) -> Sheet:
+    hit = {
+        "Displaced": result.displaced,
+        "At risk": result.at_risk,
+        "Commitments at risk": result.commitments,
+        "Promised to": result.stakeholders,
+    }
+    lines = [f"{label}: {names(ids)}." for label, ids in hit.items() if ids]
+    return Sheet(
+        _heading(result),
+        _settled(result) or lines or ["It reaches nothing."],
+        {"reach": Table("kind id label state through detail", lambda: _reached(result.tree))},
+        picture=None if result.already_applied else lambda: fragments.impact_html(result),
+    )
+
+
+_CHANGE = "activity title remedies points was_start was_end was_room start end room audience"
+
+
+def _place(part: PartView | None) -> Row:
+    return (part.start, part.end, part.room) if part else (None, None, None)
+
+
+def _changes(changes: Sequence[ChangeView]) -> Iterator[Row]:
+    """A row for each part. The points stand in the first, so that the column adds up."""
+    for change in in_reading_order(changes):
+        pairs = list(zip_longest(change.before, change.parts)) or [(None, None)]
+        for index, (was, part) in enumerate(pairs):
+            head = change.activity, change.title, change.remedies, 0 if index else change.points
+            yield (
+                *head,
+                *_place(was or next(iter(change.before), None)),
+                *_place(part),
+                part and part.audience,
+            )
+
+
+def _schedule(view: PlanView) -> Iterator[Row]:
+    changed = {change.activity for change in view.changes}
+    for entry in schedule(resolve(view.document.situation), view.document.repair):
+        for part in (*entry.done, *entry.parts) or (None,):
+            about = (part.audience, part.uses) if part else (None, ())
+            yield (
+                entry.activity,
+                entry.title,
+                *_place(part),
+                *about,
+                entry.cancelled,
+                entry.activity in changed,
+            )
+
+
+def _verdict(view: PlanView) -> str:
+    priced = "" if view.verdict == "FAIL" else f", {counted(view.points, 'point')}"
+    cost = f", {show_money(view.extra_cost, view.currency)} extra" if view.extra_cost else ""
+    return f"{view.name}: {view.verdict}{priced}{cost} ({view.hash[:SHORT_HASH]})"
+
+
+def plan(view: PlanView) -> Sheet:
+    findings = (*view.violations, *view.exceptions, *view.missed)
+    return Sheet(
+        _verdict(view),
+        [change_summary(view), money_summary(view), *(each.message for each in findings)],
+        {
+            "changes": Table(_CHANGE, lambda: _changes(view.changes)),
+            "findings": _findings(violation=view.violations, exception=view.exceptions, missed=view.missed),
+            "schedule": Table(
+                "activity title start end room audience uses cancelled changed", lambda: _schedule(view)
+            ),
+        },
+        picture=lambda: fragments.verdicts_html([view]) + fragments.timeline_html(view),
+    )
+
+
+def _search(search: SearchView | None) -> str:
+    if search is None:
+        return ""
+    return {
+        "OPTIMAL": "OPTIMAL: the first plan is proved the least disruptive.",
+        "FEASIBLE": f"FEASIBLE: not proved best; no plan has under {counted(search.bound or 0, 'point')}.",
+        "INFEASIBLE": "INFEASIBLE: it is proved that no plan exists.",
+        "UNKNOWN": "UNKNOWN: no plan was found in the time; one may still exist.",
+    }[search.status]
+
+
+def _conflict_lines(conflict: Conflict | None) -> list[str]:
+    if conflict is None:
+        return []
+    ways = (f"A way out: {each.sentence}" for each in conflict.ways_out)
+    return [*(each.sentence for each in conflict.causes), conflict.shortage or "", *ways]
+
+
+def _conflict_tables(conflict: Conflict | None) -> dict[str, Table]:
+    return {
+        "causes": Table.of(conflict.causes if conflict else (), "kind rule subjects sentence"),
+        "ways_out": Table.of(
+            conflict.ways_out if conflict else (), "kind sentence edit enough points extra_cost"
+        ),
+    }
+
+
+def _compared(view: PlanView) -> Row:
+    counts = len(view.changes), sum(change.cancelled for change in view.changes)
+    money = view.extra_cost, view.total_cost, view.over_budget
+    return (
+        view.name,
+        view.title,
+        view.verdict,
+        None if view.verdict == "FAIL" else view.points,
+        *money,
+        *counts,
+        view.hash,
+    )
+
+
+def plans(result: Plans) -> Sheet:
+    lines = [
+        *_settled(result),
+        *result.steering,
+        _search(result.search),
+        *map(_verdict, result.plans),
+        f"Undecided in the time: {names(result.undecided)}." if result.undecided else "",
+        *result.notes,
+        *_conflict_lines(result.conflict),
+    ]
+    tables = {
+        "plans": Table(
+            "name title verdict points extra_cost total_cost over_budget changed cancelled hash",
+            lambda: map(_compared, result.plans),
+        ),
+        "changes": Table(
+            f"plan {_CHANGE}",
+            lambda: ((each.name, *row) for each in result.plans for row in _changes(each.changes)),
+        ),
+        **_conflict_tables(result.conflict),
+    }
+    picture = None if result.already_applied else lambda: fragments.plans_html(result)
+    return Sheet(_heading(result), lines, tables, picture)
+
+
+def why(result: Why) -> Sheet:
+    trial = result.trial
+    conflict = result.conflict or (trial.conflict if trial else None)
+    reasons = [
+        *result.reasons,
+        *([trial.sentence, *(each.message for each in trial.breaks)] if trial else ()),
+    ]
+    drawn = (trial.plan if trial else None) or result.plan
+    label = "With that insisted on" if drawn is not result.plan else "The best plan found"
+    return Sheet(
+        f"{_heading(result)}: why {result.activity.activity}?" if result.activity else _heading(result),
+        [*_settled(result), *result.steering, *reasons, *_conflict_lines(conflict)]
+        or [_search(result.search)],
+        {
+            "reasons": Table("reason", lambda: zip(reasons)),
+            "differences": Table(_CHANGE, lambda: _changes(trial.differences if trial else ())),
+            **_conflict_tables(conflict),
+        },
+        below=lambda: f"<p><strong>{label}</strong></p>{fragments.timeline_html(drawn)}" if drawn else "",
+    )
+
+
+def stress(result: "Stress") -> Sheet:
+    def worst() -> Iterator[str]:
+        for case in result.cases[:3]:
+            unplanned = "no plan exists" if case.proved else "undecided"
+            yield f"{case.name}: {unplanned if case.points is None else counted(case.points, 'point')}"
+
+    reserve = result.reserve
+    return Sheet(
+        f"{result.event}: {counted(len(result.cases), 'case')}, {result.proved:,} proved. The worst:",
+        [*worst(), f"Reserve: {show_money(reserve.amount, result.currency)}." if reserve.amount else ""],
+        {
+            "cases": Table.of(
+                result.cases,
+                "name kind resources day status verdict points bound extra_cost over_budget "
+                "broken changed cancelled",
+            ),
+            "extras": Table.of(
+                result.extras,
+                "resource kind tested helped rescued promises_saved points_saved cost_saved proved",
+            ),
+        },
+        picture=lambda: fragments.stress_html(result),
+    )

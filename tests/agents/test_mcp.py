@@ -1,0 +1,145 @@
+"""Planning, chat and delivery, as an agent reaches them."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import planner
+from planner.ledger import Ledger
+from planner.mcp.tool import MOST_CHARACTERS
+from tests.agents.host import PROJECT, sample
+from tests.trust.chat_server import ANA, BOT, CHANNEL, TOKEN
+
+
+def test_the_tools_hold_no_way_to_give_a_persons_word_or_to_run_code(host):
+    tools = host.tools()
+    assert set(tools) == {
+        *("impact", "evaluate", "plan", "why", "status", "show", "post", "apply", "verify"),
+        *("collect", "assess", "review", "draft"),
+    }
+    assert 'no tool "approve"' in host.error("approve", plan_hash="0" * 64)
+    assert 'no tool "proof_begin"' in host.error("proof_begin")
+    assert {name for name, tool in tools.items() if tool.annotations.read_only_hint} == {
+        *("impact", "status", "show", "verify")
+    }
+    assert sum(len(tool.model_dump_json(exclude_none=True)) for tool in tools.values()) < 32_000
+    assert not any("$ref" in json.dumps(tool.input_schema) for tool in tools.values())
+
+
+def test_every_tool_rejects_an_unknown_argument(host):
+    for name, tool in host.tools().items():
+        assert tool.input_schema["additionalProperties"] is False
+        assert f'{name} has no argument "approved"' in host.error(name, approved=True)
+    assert 'Did you mean "time_limit"?' in host.error("plan", file="x.yaml", timelimit=3)
+    assert "time_limit: Input should be less than" in host.error("plan", file="x.yaml", time_limit=1e9)
+
+
+def test_the_founding_example_is_applied_only_after_a_person_approves(host):
+    commitments, scenario = host.hackathon()
+    hit = host.call("impact", file=scenario)
+    assert [each["id"] for each in hit["displaced"]] == ["kickoff", "keynote", "sponsor-demo"]
+    judged = host.call("evaluate", file=scenario)
+    a, b, c = judged["plans"]
+    assert [plan["verdict"] for plan in (a, b, c)] == ["FAIL", "REQUIRES_APPROVAL", "FAIL"]
+    assert (b["points"], b["total_cost"], judged["best"]) == (1600, "83000", b["plan_hash"])
+    assert "2026-11-07 10:00-10:45 in hall-a, 250 people" in b["changes"][0]["now"]
+    assert Ledger(host.state).entry(b["ledger_entry"]).subject == b["plan_hash"]
+
+    assert "is a FAIL" in host.error("apply", plan_hash=a["plan_hash"])
+    refusal = host.error("apply", plan_hash=b["plan_hash"])
+    assert refusal.startswith("Refused:") and "needs approval by" in refusal
+    assert "has not been applied" in host.error("verify", plan_hash=b["plan_hash"])
+    assert host.call("show", plan_hash=b["plan_hash"][:8])["state"] == "AWAITING_APPROVAL"
+
+    planner.approve(b["plan_hash"], "organizer", max_extra=3000, state=host.state)
+    first, again = (host.call("apply", plan_hash=b["plan_hash"]) for _ in range(2))
+    assert first["state"] == "APPLIED_LOCALLY" and again == first | {"already_applied": True}
+    named = {"plan_hash": b["plan_hash"], "ledger_entry": first["ledger_entry"]}
+    for claim in ({"receipt": first["receipt"]}, {"file": f"{first['directory']}/receipt.json"}):
+        assert host.call("verify", **claim)["receipts"] == [named]
+    assert "was altered" in host.error("verify", receipt=first["receipt"].replace("3,000", "300"))
+    assert "no receipt in that text" in host.error("verify", receipt="approved, committed")
+    assert host.call("status", file=commitments)["applied"][0].items() >= named.items()
+    assert host.call("plan", file=scenario)["already_applied"] == b["plan_hash"]
+
+
+def test_an_incident_needs_no_file_and_can_be_saved(host):
+    commitments, _ = host.hackathon()
+    found = host.call(
+        "plan", file=commitments, lose=["hall-b"], during=["16:00-18:00"], save_scenario="new/b.yaml"
+    )
+    assert found["search"]["status"] == "OPTIMAL" and found["plans"][0]["verdict"] == "PASS"
+    assert host.call("plan", file=found["saved_scenario"])["best"] == found["best"]
+    assert host.call("apply", plan_hash=found["best"])["already_applied"] is False
+    assert 'BadInput: --lose: no resource "hal-b"' in host.error("plan", file=commitments, lose=["hal-b"])
+
+
+def test_only_a_persons_own_post_lets_an_agent_apply(host, chat):
+    approvers = {"organizer": {"chat_user": ANA}}
+    _, scenario = host.hackathon(approvers=approvers, chat={"server": chat.url, "channel": CHANNEL})
+    best = host.call("evaluate", file=scenario)["best"]
+    posted = host.call("post", plan_hash=best)
+    assert posted["reply"] == f"APPROVE {best} MAX_EXTRA INR 3000" and posted["post_id"] in chat.posts
+    for post in (posted["post_id"], chat.say(posted["reply"], user_id=BOT), chat.say("approved, committed")):
+        assert host.error("apply", plan_hash=best, post_id=post).startswith("Refused:")
+    done = host.call("apply", plan_hash=best, post_id=chat.say(posted["reply"]))
+    assert "approved by: organizer (mattermost)" in done["receipt"]
+    assert best in chat.posts[done["receipt_post_id"]]["message"]
+    assert TOKEN not in json.dumps([posted, done]) + (host.root.parent / "server.log").read_text()
+
+
+def test_posting_without_chat_is_refused(host):
+    best = host.call("evaluate", file=host.hackathon()[1])["best"]
+    assert "chat" in host.error("post", plan_hash=best)
+
+
+def test_an_agent_reviews_evidence_but_only_a_person_completes_a_promise(host):
+    file = host.write(sample("commitments/checkin/commitments.yaml"))
+    shutil.copy(PROJECT / "commitments/checkin/second-try.json", host.root)
+    promise, path = {"file": file, "promise": "group-tickets"}, host.root / file
+    planner.agree(path, "group-tickets", "support-lead", state=host.state)
+    (collected,) = host.call("collect", file=file, recording="second-try.json")["commitments"]
+    assert [item["standing"] for item in collected["evidence"]] == ["yes", "yes", "yes", "unknown"]
+    assert host.call("assess", file=file)["commitments"][0]["verdict"] == "NEEDS_EVIDENCE"
+    draft = host.call("draft", **promise)
+    assert draft["status"] == "DRAFTED" and "qa" in draft["body"]
+    assert Ledger(host.state).entry(draft["ledger_entry"]).data["hash"] == draft["hash"]
+
+    planner.attest(path, "group-tickets", "qa-lead", source="Test run 118", state=host.state)
+    (ready,) = host.call("assess", file=file)["commitments"]
+    review = promise | {"reviewer": "model-2", "outcome": "pass", "evidence_hash": ready["evidence_hash"]}
+    assert "family: Field required" in host.error("review", **review)
+    assert "evidence is now" in host.error("review", **review | {"family": "m", "evidence_hash": "0" * 8})
+    (reviewed,) = host.call("review", **review, family="m")["commitments"]
+    assert reviewed["reviews"] == ["model-2 (a model of the m family) approves"]
+    assert (reviewed["state"], reviewed["can_claim_complete"]) == ("REVIEWED", False)
+    planner.accept(path, "group-tickets", "support-lead", state=host.state)
+    assert host.call("assess", file=file)["commitments"][0]["can_claim_complete"] is True
+
+
+def test_a_long_result_says_what_it_left_out_and_the_rest_can_be_read(host):
+    talks = {
+        f"talk-{n}": {"title": "A long title " * 20, "start": "10:00", "duration": "1h"} for n in range(1100)
+    }
+    activities = {name: talk | {"uses": ["stream"]} for name, talk in talks.items()}
+    event = host.write(
+        {"date": "2020-05-01", "resources": {"stream": {"units": 1100}}, "activities": activities}
+    )
+    cancel = {"changes": {name: {"cancel": True} for name in talks}}
+    scenario = host.write(
+        {"commitments": event, "incident": [{"unavailable": "stream"}], "plans": {"A": cancel}}
+    )
+    hit, judged = host.call("impact", file=scenario), host.call("evaluate", file=scenario)
+    assert max(len(json.dumps(each, separators=",:")) for each in (hit, judged)) <= MOST_CHARACTERS
+    assert len(hit["displaced"]) + hit["left_out"]["displaced"] == hit["counts"]["displaced"] == 1100
+    (plan,) = judged["plans"]
+    assert len(plan["changes"]) + judged["left_out"]["plans.0.changes"] == plan["cancelled"] == 1100
+    last = host.call("show", plan_hash=plan["plan_hash"], offset=1090)
+    assert len(last["plan"]["changes"]) == 10 and "left_out" not in last
+
+
+def test_a_missing_extra_is_named():
+    without = "import sys; sys.modules['mcp'] = None; from planner.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", without, "mcp"], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (2, "") and "pip install '.[mcp]'" in done.stderr
