@@ -33,7 +33,10 @@ def people_cell(names: list[str], separator: str = "; ") -> str:
 def _csv_cell(value: Any) -> Any:
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M}"
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) and value[0] != "'" else value
+    if not isinstance(value, str):
+        return value
+    text = NOT_XML.sub("", value)  # As in a workbook. A control character could also hide a leading "=".
+    return f"'{text}" if _FORMULA.match(text) and text[0] != "'" else text
 
 
 def csv_bytes(rows: Iterable[Iterable[Any]], separator: str) -> bytes:
