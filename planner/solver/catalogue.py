@@ -1,7 +1,8 @@
 """Every placement of every activity, never listed in full, but searched at given prices."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from planner.model.placement import CANCELLED, Part, Placement
 from planner.model.windows import merged
 from planner.solver.choices import Choices
 from planner.solver.grid import Floats, Ints, touches
+from planner.solver.groups import groups_of
 from planner.solver.rows import Prices, Rows, Takings
 from planner.solver.shapes import Shape, least_change, shapes_of
 from planner.solver.tolls import ANY_TIME, misses
@@ -85,6 +87,40 @@ class Catalogue:
         self._stack: Stack | None = None
         self._blocked: dict[int, Floats] = {}
         self._room_masks: dict[object, Floats] = {}
+        self._shapes: dict[int, list[Listed]] = {}
+        self.groups = groups_of(self.rows)
+        self.first_shadow = len(self.rows.names)
+        """Each tenant has a row for each room, from this one on."""
+        self.tenant = np.full(len(jobs) + 1, -1)
+        for group in self.groups:
+            self.tenant[group.jobs] = group.row
+        self.tenants = int(self.tenant.max()) + 1
+        if self.tenants:
+            self._add_shadows()
+
+    @cached_property
+    def homes(self) -> Ints:
+        """Each job's room before any search, if it has exactly one."""
+        held, number = self.choices.steering.held, self.room_number
+        parts = ((held.get(job.id) or job.base).parts for job in self.jobs)
+        none = number[None]
+        return np.array([number.get(each[0].room, none) if len(each) == 1 else none for each in parts], int)
+
+    def _add_shadows(self) -> None:
+        rows = self.rows
+        own = np.array([rows.number[room] if room else -1 for room in self.rooms])
+        lodged = rows.standing.where(self.tenant[rows.standing.owner] >= 0)
+        lodged = lodged.where(lodged.resource == own[self.homes[lodged.owner]])
+        shadow = self.tenant[lodged.owner] * len(own) + self.homes[lodged.owner]
+        rows.shadow(np.tile(own, self.tenants), lodged._replace(resource=shadow))
+
+    def _room_takes(self, tenant: Ints, room: Ints) -> tuple[Ints, Ints]:
+        """Resources and units, as `room_resources` has them, with each tenant's own row as well."""
+        if not self.tenants:
+            return self.room_resources[room], self.room_units[room]
+        pays = (tenant >= 0) & (room < len(self.rooms) - 1)
+        shadow = np.where(pays, self.first_shadow + tenant * len(self.rooms) + room, -1)
+        return np.c_[self.room_resources[room], shadow], np.c_[self.room_units[room], pays]
 
     def _takes(self, uses: Any) -> list[tuple[int, int]]:
         total: dict[str, int] = {}
@@ -123,7 +159,12 @@ class Catalogue:
         costs[[self.room_number[room] for room in mode.rooms]] -= swap
         return costs
 
-    def _list(self, number: int) -> None:
+    def shapes(self, number: int) -> list[Listed]:
+        if number not in self._shapes:
+            self._shapes[number] = list(self._list(number))
+        return self._shapes[number]
+
+    def _list(self, number: int) -> Iterator[Listed]:
         job, choices, grid = self.jobs[number], self.choices, self.choices.grid
         tolls = [toll for toll in choices.tolls.on(job) if toll.counted]
         by_duration: dict[int, Floats] = {}
@@ -169,14 +210,14 @@ class Catalogue:
                     np.where(np.arange(len(each)) == at, each, math.inf)
                     for each, at in zip((starts, rooms), home, strict=True)
                 ]
-                self.listed.append(Listed(number, shape, length, in_place[0], in_place[1], takes, twin))
+                yield Listed(number, shape, length, in_place[0], in_place[1], takes, twin)
             rooms[self._seats < (1 if shape.split else job.audience or 0)] = math.inf
-            self.listed.append(Listed(number, shape, length, starts, rooms, takes, twin))
+            yield Listed(number, shape, length, starts, rooms, takes, twin)
 
     def stack(self, jobs: Ints | None = None) -> Stack:
         """The shapes listed so far, after listing those of these jobs."""
         for number in () if jobs is None else jobs[~self._known[jobs]].tolist():
-            self._list(number)
+            self.listed += self.shapes(number)
             self._known[number] = True
         if self._stack is None or len(self._stack.job) < len(self.listed):
             listed = self.listed
@@ -201,19 +242,21 @@ class Catalogue:
         row[prices.resources] = np.arange(1, len(prices.resources) + 1)
         running = np.zeros((len(prices.resources) + 1, len(grid) + 1))
         np.cumsum(prices.table, axis=1, out=running[1:, 1:])
-        room_pads = pads[self.room_resources]
-        for_rooms = {
-            pad: np.einsum(
-                "rk,rkt->tr", self.room_units * (room_pads == pad), running[row[self.room_resources]]
-            )
-            for pad in np.unique(room_pads[self.room_units > 0]).tolist()
-        }
-        found = []
+        found, every_room = [], np.arange(len(self.rooms))
+        for_rooms: dict[int, dict[int, Floats]] = {}
         chosen = np.flatnonzero(wanted[stack.job])
-        for length in np.unique(stack.length[chosen]).tolist():
-            alike = chosen[stack.length[chosen] == length]
+        sort = stack.length[chosen] * (self.tenants + 1) + self.tenant[stack.job[chosen]] + 1
+        for key in np.unique(sort).tolist():
+            alike = chosen[sort == key]
+            length, tenant = int(stack.length[alike[0]]), int(self.tenant[stack.job[alike[0]]])
+            if tenant not in for_rooms:
+                taken, units = self._room_takes(np.full(len(every_room), tenant), every_room)
+                for_rooms[tenant] = {
+                    pad: np.einsum("rk,rkt->tr", units * (pads[taken] == pad), running[row[taken]])
+                    for pad in np.unique(pads[taken][units > 0]).tolist()
+                }
             window = self.blocked(length)
-            for pad, sums in for_rooms.items() if length else ():
+            for pad, sums in for_rooms[tenant].items() if length else ():
                 window = window + (sums[grid.ends(length + pad)] - sums[:-1])
             rooms, limit = stack.rooms[alike], loosest[stack.job[alike]]
             home, cheapest = (
@@ -260,8 +303,9 @@ class Catalogue:
     def takings(self, columns: Columns) -> Takings:
         """What each column takes; its position is the owner."""
         stack, starts = self.stack(), self.choices.grid.starts
-        resources = np.hstack([stack.resources[columns.shape], self.room_resources[columns.room]])
-        units = np.hstack([stack.units[columns.shape], self.room_units[columns.room]])
+        by_room = self._room_takes(self.tenant[columns.job], columns.room)
+        resources = np.hstack([stack.resources[columns.shape], by_room[0]])
+        units = np.hstack([stack.units[columns.shape], by_room[1]])
         length = stack.length[columns.shape]
         owner, slot = np.nonzero(units * length[:, None])
         resource, first = resources[owner, slot], columns.start[owner]

@@ -64,7 +64,7 @@ def minimise(
             setattr(solver.parameters, name, value)
     relay = _Relay(model, found) if found else None
     status = _solve(solver, model, relay, allowance.stop)
-    allowance.work -= solver.deterministic_time + len(model.cp.proto.variables) / 2e4
+    allowance.worked += solver.deterministic_time + len(model.cp.proto.variables) / 2e4
     if relay and relay.error:
         raise relay.error
     if status == cp_model.MODEL_INVALID:

@@ -1,48 +1,148 @@
-"""A plan at once: each displaced activity takes the cheapest place that is free. The checker has the last word."""
+"""A plan at once: each displaced activity takes the cheapest free place. The checker has the last word."""
 
+import heapq
 import math
+from collections.abc import Iterator
+from graphlib import TopologicalSorter
 
 import numpy as np
 
-from planner.model.placement import CANCELLED, Placement
-from planner.solver.catalogue import Catalogue
-from planner.solver.rows import Prices, Takings
+from planner.model.job import Job
+from planner.model.placement import CANCELLED, Part, Placement
+from planner.solver.catalogue import Catalogue, Listed
+from planner.solver.grid import Bools, Floats, Ints, touches
+from planner.solver.rows import Takings
 from planner.solver.terms import Allowance
 
-TAKEN = 1e12
 
+class Greedy:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue, self._choices, self._rows = catalogue, catalogue.choices, catalogue.rows
+        self._rooms = np.unique(catalogue.room_resources[catalogue.room_units > 0])
+        self._room_spare = self._spare_of(self._rooms)
+        self._spare = dict(zip(self._rooms.tolist(), self._room_spare, strict=True))
+        self._before: dict[str, list[tuple[Job, int]]] = {}
+        for earlier, later, lag in self._choices.problem.links:
+            self._before.setdefault(later.id, []).append((earlier, lag))
+        self._group = {job: group for group in catalogue.groups for job in group.jobs.tolist()}
+        self._room_of = catalogue.homes.copy() if catalogue.groups else np.zeros(len(catalogue.jobs), int)
+        self.changes: dict[str, Placement] = dict(self._choices.steering.held)
 
-def place_greedily(catalogue: Catalogue, allowance: Allowance) -> dict[str, Placement]:
-    choices, rows = catalogue.choices, catalogue.rows
-    jobs = [job for job in map(choices.problem.jobs.__getitem__, choices.displaced) if choices.is_free(job)]
-    # Long and heavy activities have the fewest places to go and the most to lose.
-    jobs.sort(key=lambda job: -job.weight * job.mode.duration)
-    numbers = np.array([rows.job_number[job.id] for job in jobs], np.int64)
-    stack = catalogue.stack(numbers)
-    wanted = np.concatenate([stack.resources.ravel(), catalogue.room_resources.ravel()])
-    resources = np.unique(wanted[wanted >= 0])
-    others = rows.standing.where(~np.isin(rows.standing.owner, numbers))
-    spare = rows.capacities(resources, generous=False) - rows.load(others, resources)
-    changes: dict[str, Placement] = {}
+    def run(self, allowance: Allowance) -> dict[str, Placement]:
+        choices, jobs = self._choices, self._choices.problem.jobs
+        waiting = {name for name in choices.displaced if choices.is_free(jobs[name])}
+        for name in waiting:
+            self._lift(jobs[name])
+        for job in self._in_turn(waiting):
+            earliest = self._earliest(job)
+            in_time = min(job.base.starts, default=math.inf) >= earliest
+            if job.id not in waiting:
+                if in_time or not any(each.id in self.changes for each, _ in self._before[job.id]):
+                    continue
+                self._lift(job)
+            elif in_time and choices.stay_cost(job) < math.inf and self._take(job, job.base):
+                continue
+            placement = CANCELLED if allowance.spent else self._cheapest(job, earliest)
+            self.changes[job.id] = placement if self._take(job, placement) else CANCELLED
+        return self.changes
 
-    def take(takings: Takings) -> bool:
-        runs = [(int(resources.searchsorted(each[1])), *each[2:]) for each in zip(*takings, strict=True)]
-        if any((spare[row, first:last] < units).any() for row, first, last, units in runs):
+    def _in_turn(self, waiting: set[str]) -> Iterator[Job]:
+        """Each after those it follows."""
+        jobs = self._choices.problem.jobs
+        if not self._before:
+            # Long and heavy activities have the fewest places to go and the most to lose.
+            yield from sorted((jobs[n] for n in waiting), key=lambda j: (-j.weight * j.mode.duration, j.id))
+            return
+        follows = {name: [each.id for each, _ in self._before.get(name, ())] for name in jobs}
+        work_after = dict.fromkeys(jobs, 0)
+        for name in reversed(list(TopologicalSorter(follows).static_order())):
+            work_after[name] += jobs[name].mode.duration
+            for earlier in follows[name]:
+                work_after[earlier] = max(work_after[earlier], work_after[name])
+        sorter, ready = TopologicalSorter(follows), list[tuple[int, int, str]]()
+        sorter.prepare()
+        while sorter.is_active():
+            for name in sorter.get_ready():
+                heapq.heappush(ready, (min(jobs[name].base.starts, default=0), -work_after[name], name))
+            job = jobs[heapq.heappop(ready)[2]]
+            if job.id in waiting or (job.id in self._before and job.base.parts and self._choices.is_free(job)):
+                yield job
+            sorter.done(job.id)
+
+    def _earliest(self, job: Job) -> float:
+        """Infinite if it follows something that is cancelled."""
+        earlier = ((each, self.changes.get(each.id, each.base), lag) for each, lag in self._before.get(job.id, ()))
+        return max((each.extent(at)[1] + lag if at.parts else math.inf for each, at, lag in earlier), default=0)
+
+    def _spare_of(self, resources: Ints) -> Floats:
+        rows = self._rows
+        return rows.capacities(resources, generous=False) - rows.load(rows.standing, resources)
+
+    def _row(self, resource: int) -> Floats:
+        if resource not in self._spare:
+            self._spare[resource] = self._spare_of(np.array([resource]))[0]
+        return self._spare[resource]
+
+    def _shift(self, takings: Takings, sign: int) -> bool:
+        """Take or give back. Returns whether there was enough."""
+        enough = True
+        for resource, first, last, units in zip(*(column.tolist() for column in takings[1:]), strict=True):
+            cells = self._row(resource)[first:last]
+            cells -= sign * units
+            enough = enough and (sign < 0 or cells.min(initial=0) >= 0)
+        return enough
+
+    def _lift(self, job: Job) -> None:
+        self._shift(self._rows.takings(job, job.base), -1)
+        self._room_of[self._rows.job_number[job.id]] = -1
+
+    def _take(self, job: Job, placement: Placement) -> bool:
+        takings = self._rows.takings(job, placement)
+        if not self._shift(takings, 1):
+            self._shift(takings, -1)
             return False
-        for row, first, last, units in runs:
-            spare[row, first:last] -= units
+        room = placement.parts[0].room if placement.parts else None
+        self._room_of[self._rows.job_number[job.id]] = self._catalogue.room_number[room]
         return True
 
-    for job, number in zip(jobs, numbers.tolist(), strict=True):
-        if choices.stay_cost(job) < math.inf and take(rows.takings(job, job.base)):
-            continue
-        changes[job.id] = CANCELLED
-        limits = np.zeros(len(rows.jobs))
-        limits[number] = 0 if allowance.spent else min(TAKEN / 2, catalogue.cancel_cost(job))
-        free = catalogue.below(Prices(resources, TAKEN * (spare < 1)), limits, best_only=True)
-        for index in np.argsort(free.cost, kind="stable")[:50].tolist():
-            placement = catalogue.placement(free.shape[index], free.start[index], free.room[index])
-            if placement and take(rows.takings(job, placement)):
-                changes[job.id] = placement
-                break
-    return changes
+    def _cheapest(self, job: Job, earliest: float) -> Placement:
+        catalogue, starts, number = self._catalogue, self._choices.grid.starts, self._rows.job_number[job.id]
+        least, best = catalogue.cancel_cost(job), CANCELLED
+        further_room = np.zeros(len(catalogue.rooms))
+        if (group := self._group.get(number)) and (self._room_of[group.jobs] >= 0).any():
+            further_room[:-1] = group.second_room
+            further_room[self._room_of[group.jobs]] = 0
+        for listed in catalogue.shapes(number):
+            shape = listed.shape
+            if shape.split or not (shape.exact or job.may.pause) or job.weight * shape.points >= least:
+                continue
+            costs = np.where(starts < earliest, math.inf, listed.starts)
+            table = self._where_free(job, listed, costs) + (listed.rooms + further_room)
+            start, room = divmod(int(table.argmin()), table.shape[1]) if table.size else (0, 0)
+            if table.size and table[start, room] < least:
+                least, part = table[start, room], Part(int(starts[start]), catalogue.rooms[room], job.audience)
+                best = Placement((part,), shape.duration, dict(shape.uses), shape.alternative)
+        return best
+
+    def _where_free(self, job: Job, listed: Listed, costs: Floats) -> Floats:
+        """The costs for each start and room, infinite where something that it needs is taken."""
+        catalogue, starts, pads = self._catalogue, self._choices.grid.starts, self._rows.pads
+        table = costs[:, None] + catalogue.blocked(listed.length)
+        if not listed.shape.duration:
+            return table
+        ends = self._choices.ends(job, listed.shape.duration)
+        working = touches(job.calendar, starts, starts + 1) if job.calendar else True
+
+        def short(lacking: Bools, pad: int) -> Bools:
+            count = np.zeros((*lacking.shape[:-1], len(starts) + 1), np.int32)
+            np.cumsum(lacking & working, axis=-1, out=count[..., 1:])
+            found: Bools = count[..., starts.searchsorted(ends + pad)] > count[..., :-1]
+            return found
+
+        for resource, units in listed.takes:
+            table[short(self._row(resource) < units, pads[resource])] = math.inf
+        for resources, counts in zip(catalogue.room_resources.T, catalogue.room_units.T, strict=True):
+            lacking = self._room_spare[self._rooms.searchsorted(resources)] < counts[:, None]
+            for pad in set(pads[resources[counts > 0]].tolist()):
+                table[short(lacking & ((counts > 0) & (pads[resources] == pad))[:, None], pad).T] = math.inf
+        return table

@@ -5,18 +5,21 @@ of all capacity, is no more than any plan's points. Prices are raised by the vol
 placements, never far from the best prices so far, and then tried against the whole catalogue.
 """
 
+import copy
 import math
 
 import numpy as np
 
 from planner.solver.catalogue import Catalogue, Columns
 from planner.solver.grid import Floats, Ints
-from planner.solver.groups import cheapest_rooms, groups_of
+from planner.solver.groups import Group, Rents, cases
 from planner.solver.pool import LEAVE, STAY, Pool
 from planner.solver.rows import Prices
 
 NEW_COLUMNS = 40
 SLACK = 1e-6
+FIRST_BLEND = 0.08
+MAGNIFIED = 1e6
 NO_WAY_OUT = 50_000
 """What leaving costs an activity that may not be cancelled. It keeps prices finite and only lowers the bound."""
 
@@ -24,8 +27,7 @@ NO_WAY_OUT = 50_000
 class Market:
     def __init__(self, catalogue: Catalogue, held_points: int) -> None:
         self.catalogue, choices = catalogue, catalogue.choices
-        self.groups = groups_of(catalogue)
-        self._held_points = held_points
+        self.groups, self._held_points = catalogue.groups, held_points
         self._busy = np.array(sorted(catalogue.rows.job_number[name] for name in choices.troubled), np.int64)
         self.staying, self.cancelling = self._staying(), self._cancelling()
         last_resort = NO_WAY_OUT * np.array([max(1, job.weight) for job in catalogue.jobs])
@@ -34,8 +36,9 @@ class Market:
         self.bound, self.work = -math.inf, 0.0
         self.shares: dict[int, float] = {}
         """For each column's key, how much of the time it has lately been the cheapest."""
+        self._opened: Floats | None = None
         self._listed = Columns.joined([])
-        self._step, self._misses, self._blend = 0.5, 0, 0.08
+        self._step, self._misses, self._blend = 0.5, 0, FIRST_BLEND
         standing = catalogue.rows.standing
         usual_length = float(np.median(standing.last - standing.first)) if len(standing.last) else 1
         self._least_radius = 30 / max(1, usual_length)
@@ -45,9 +48,7 @@ class Market:
 
     def _staying(self) -> Columns:
         catalogue, choices = self.catalogue, self.catalogue.choices
-        held, none = choices.steering.held, len(catalogue.rooms) - 1
-        rooms = (held.get(job.id, job.base).rooms for job in catalogue.jobs)
-        home = np.array([catalogue.room_number.get(min(each), none) if len(each) == 1 else none for each in rooms])
+        held, home = choices.steering.held, catalogue.homes
         cost = np.zeros(len(home))
         for number in self._busy.tolist():
             job = catalogue.jobs[number]
@@ -102,9 +103,7 @@ class Market:
         self._rebuild(trial, found.where(np.arange(len(found.job)) - found.job.searchsorted(found.job) < NEW_COLUMNS))
         if self.pool.groups:
             self._complete_groups(trial)
-        pool = self.pool
-        values = pool.values(trial)
-        bound = pool.choose(pool.priced(values))[0] - float(values @ pool.spare) + self._held_points
+        bound = self.pool.choose(self.pool.values(trial)).value + self._held_points
         if bound > self.bound:
             self.bound, self.prices = bound, trial
         self.work += 0.003 + len(self.catalogue.listed) * len(self.catalogue.choices.grid) / 2e7
@@ -113,25 +112,63 @@ class Market:
     def _complete_groups(self, prices: Prices) -> None:
         """A group may do best with a member in a room that is not that member's cheapest."""
         pool, (least, priced) = self.pool, self.least(prices)
-        table, _ = pool.by_room(priced)
+        table, rebates = pool.by_room(priced)[0], pool.rebates(pool.values(prices))
         limits = np.zeros((len(least), table.shape[1]))
         for group, members in zip(pool.groups, pool.members, strict=True):
-            slack = cheapest_rooms(group, table[members])[0] - least[group.jobs].sum()
+            rents = Rents(group, rebates[group.row])
+            slack = rents.cheapest(table[members]).cost - float(least[group.jobs].sum()) - rents.least()
             if slack > SLACK:
                 limits[group.jobs] = np.minimum(table[members], least[group.jobs, None] + slack) - SLACK
         found = self.catalogue.below(prices, limits, best_only=True)
         if len(found.job):
             self._rebuild(prices, found)
 
+    def is_hopeless(self) -> bool:
+        """Whether these prices prove that there is no plan: the least that the activities can take is worth
+        more than all there is. Magnified, the prices drown out points."""
+        if self.bound < NO_WAY_OUT / 100 or not len(self.prices.resources):
+            return False
+        catalogue, rows = self.catalogue, self.catalogue.rows
+        prices = self.prices._replace(table=self.prices.table * MAGNIFIED)
+        least = np.minimum(self.stay_priced(prices), self.cancelling.cost)
+        stuck = np.isinf(self.cancelling.cost)
+        found = catalogue.below(prices, np.where(stuck, least, 0), best_only=True)
+        np.minimum.at(least, found.job, found.priced)
+        stack = catalogue.stack()
+        costs = (stack.starts, stack.rooms, self.staying.cost, catalogue.floor)
+        points = sum(float(each[np.isfinite(each)].max(initial=0)) for each in costs)
+        real = prices.resources < catalogue.first_shadow
+        fixed = rows.load(rows.standing.where(rows.standing.owner == len(rows.jobs)), prices.resources)
+        spare = np.maximum(0, rows.capacities(prices.resources, generous=True) - fixed * real[:, None])
+        return bool(np.maximum(0, least[stuck] - points).sum() > (prices.table * spare).sum() * (1 + SLACK))
+
+    def split(self) -> list["Market"]:
+        """A market for each of two cases, if some tenant has not made up its mind."""
+        opened = np.zeros((0, 0)) if self._opened is None else self._opened.reshape(-1, len(self.catalogue.rooms))
+        for tenant, shares in enumerate(opened):
+            group = next(each for each in self.groups if each.tenant == tenant)
+            if parts := cases(group, shares):
+                return [self._case([part if each is group else each for each in self.groups]) for part in parts]
+        return []
+
+    def _case(self, groups: list[Group]) -> "Market":
+        case = copy.copy(self)
+        case.groups, case.shares, case._opened = groups, {}, None
+        case.bound, case._step, case._blend = -math.inf, max(0.1, self._step), FIRST_BLEND
+        case._settle(self.prices)
+        return case
+
     def improve(self, steps: int, ceiling: float) -> None:
         """Take that many price steps on the pool, aiming at a plan's points, and try where they lead."""
         pool, before = self.pool, self.bound
         values, value = pool.values(self.prices), self.bound - self._held_points
         lowest, highest = np.maximum(0, values - self._radius), values + self._radius
-        target = min(ceiling - self._held_points, value * 1.25 + 200)
+        target = min(ceiling - self._held_points, value * (1.25 if ceiling < math.inf else 2) + 200)
         mix = np.array([self.shares.get(key, 0.0) for key in self.keys(pool.columns).tolist()])
-        mix[pool.choose(pool.priced(values))[1]] += 1 - np.add.reduceat(mix, pool.firsts)
-        direction = pool.overload(mix)
+        choice = pool.choose(values)
+        mix[choice.columns] += 1 - np.add.reduceat(mix, pool.firsts)
+        opened = self._opened = choice.opened if self._opened is None else self._opened
+        direction = pool.overload(mix, opened)
         most_blend = self._blend
         for _ in range(steps):
             pull = direction * np.where(direction > 0, values < highest, values > lowest)
@@ -139,15 +176,15 @@ class Market:
             if value >= target:
                 break
             trial = np.clip(values + self._step * (target - value) / max(norm, 0.01) * pull, lowest, highest)
-            total, chosen = pool.choose(pool.priced(trial))
-            total -= float(trial @ pool.spare)
+            total, chosen, opens = pool.choose(trial)
             picked = np.zeros(len(mix))
             picked[chosen] = 1
-            overload = pool.overload(picked)
+            overload = pool.overload(picked, opens)
             change = overload * np.where(overload > 0, True, values > 0) - pull
             blend = min(most_blend, max(most_blend / 5, -float(pull @ change) / max(SLACK, float(change @ change))))
             direction += blend * (overload - direction)
             mix += blend * (picked - mix)
+            opened += blend * (opens - opened)
             self._misses = 0 if total > value else self._misses + 1
             if total > value:
                 values, value = trial, total

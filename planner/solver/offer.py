@@ -7,7 +7,7 @@ import numpy as np
 
 from planner.solver.catalogue import Columns
 from planner.solver.grid import Floats
-from planner.solver.groups import cheapest_rooms, others_cost
+from planner.solver.groups import Rents
 from planner.solver.market import SLACK, Market
 from planner.solver.pool import STAY
 
@@ -49,24 +49,28 @@ def offer(market: Market, size: int, ceiling: float) -> Offer:
 
 def _within(market: Market, reach: float) -> Columns:
     """The columns that add less than `reach` to the bound, with `priced` as how much they add."""
-    least, priced = market.least(market.prices)
-    free_up_to = _with_groups(market, least, priced, reach) if market.groups else least
+    (least, priced), grouped = market.least(market.prices), bool(market.groups)
+    free_up_to = _with_groups(market, least, priced, reach) if grouped else least
     with np.errstate(invalid="ignore"):
         found = market.catalogue.below(market.prices, np.nan_to_num(free_up_to + reach, nan=0, posinf=math.inf))
     found = Columns.joined([found, market.cancelling.where(np.isfinite(market.cancelling.cost))])
-    extra = found.priced - (free_up_to[found.job, found.room] if market.groups else free_up_to[found.job])
+    extra = found.priced - (free_up_to[found.job, found.room] if grouped else free_up_to[found.job])
     return found._replace(priced=np.maximum(0, extra)).where(extra < reach)
 
 
 def _with_groups(market: Market, least: Floats, priced: Floats, reach: float) -> Floats:
     """For each job and room, what a placement may cost without adding to the bound."""
     pool, stay, rooms = market.pool, market.staying, len(market.catalogue.rooms)
-    table, _ = pool.by_room(priced)
-    values = {id(group): cheapest_rooms(group, table[members])[0] for group, members in zip(pool.groups, pool.members, strict=True)}
+    table, rebates = pool.by_room(priced)[0], pool.rebates(pool.values(market.prices))
+    rents = {id(group): Rents(group, rebates[group.row]) for group in market.groups}
+    values = {
+        id(group): rents[id(group)].cheapest(table[members]).cost
+        for group, members in zip(pool.groups, pool.members, strict=True)
+    }
     limits = np.zeros(len(least))
     for group in market.groups:
-        apart = least[group.jobs].sum()
-        limits[group.jobs] = least[group.jobs] + values.setdefault(id(group), apart) - apart + reach
+        floor = least[group.jobs].sum() + rents[id(group)].least()
+        limits[group.jobs] = least[group.jobs] + values.setdefault(id(group), floor) - floor + reach
     found = market.catalogue.below(market.prices, limits, best_only=True)
     # What was not found costs at least its limit.
     table = np.repeat(limits[:, None], rooms, axis=1)
@@ -75,5 +79,5 @@ def _with_groups(market: Market, least: Floats, priced: Floats, reach: float) ->
     table[:, -1] = np.minimum(table[:, -1], market.leaving.cost)
     free_up_to = np.repeat(least[:, None], rooms, axis=1)
     for group in market.groups:
-        free_up_to[group.jobs] = values[id(group)] - others_cost(group, table[group.jobs])
+        free_up_to[group.jobs] = values[id(group)] - rents[id(group)].others_cost(table[group.jobs])
     return free_up_to

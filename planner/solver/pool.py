@@ -2,15 +2,26 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from planner.solver.catalogue import Catalogue, Columns
 from planner.solver.grid import Floats, Ints
-from planner.solver.groups import Group, cheapest_rooms
+from planner.solver.groups import Group, Rents
 from planner.solver.rows import Prices, Takings
 
 STAY, LEAVE = -1, -2
+
+
+class Choice(NamedTuple):
+    """What everyone takes at some prices."""
+
+    value: float
+    """Their costs, less the price of all capacity."""
+    columns: Ints
+    opened: Floats
+    """1 for each tenant and room that it opens."""
 
 
 class Pool:
@@ -50,13 +61,19 @@ class Pool:
         self.resources = np.unique(np.concatenate([self._contested(catalogue, takings), *(each.resources for each in prices)]))
         takings = takings.where(np.isin(takings.resource, self.resources))
         settled = rows.load(rows.standing.where(~live[rows.standing.owner]), self.resources)
-        spare = np.maximum(0, rows.capacities(self.resources, generous=True) - settled)
+        capacity = rows.capacities(self.resources, generous=True)
+        spare = np.maximum(0, capacity - settled) * (self.resources < catalogue.first_shadow)[:, None]
         self._shape = spare.shape
         matters = rows.load(takings, self.resources) > spare
         for each in prices:
             matters[self.resources.searchsorted(each.resources)] |= each.table > 0
         self.cells = np.flatnonzero(matters)
         self.spare = spare.ravel()[self.cells]
+        self._first_shadow = int(self.cells.searchsorted(self.resources.searchsorted(catalogue.first_shadow) * spare.shape[1]))
+        shadows = self.cells[self._first_shadow :]
+        self._shadow_rooms = self.resources[shadows // spare.shape[1]] - catalogue.first_shadow
+        self._shadow_units = capacity.ravel()[shadows]
+        self._tenancies = catalogue.tenants * self._room_count
         offset = self.resources.searchsorted(takings.resource) * spare.shape[1]
         first, last = (
             self.cells.searchsorted(offset + takings.first),
@@ -86,6 +103,7 @@ class Pool:
         self._room_run = self._room_keys.searchsorted(key)
         self.members = [self.jobs.searchsorted(group.jobs) for group in self.groups]
         self._all_members = np.concatenate([np.zeros(0, np.int64), *self.members])
+        self._is_tenant = np.array([group.tenant is not None for group in self.groups])
         self._group_firsts = np.cumsum([0, *map(len, self.members)])[:-1]
 
     def prices(self, values: Floats) -> Prices:
@@ -111,39 +129,46 @@ class Pool:
         table[self._room_keys] = least
         return table.reshape(-1, self._room_count), least
 
-    def choose(self, priced: Floats) -> tuple[float, Ints]:
-        """The total when each job, or group, takes its cheapest column, and those columns."""
+    def rebates(self, values: Floats) -> Floats:
+        """What each tenant gets back for opening each room. The last row, of zeros, is for other groups."""
+        paid = values[self._first_shadow :] * self._shadow_units
+        table = np.bincount(self._shadow_rooms, paid, self._tenancies + self._room_count)
+        return table.reshape(-1, self._room_count)
+
+    def choose(self, values: Floats) -> Choice:
+        """Each job, or group, takes its cheapest column."""
+        priced = self.priced(values)
         least = np.minimum.reduceat(priced, self.firsts)
         chosen = _first_least(priced, least, self.owner)
-        total = float(least.sum())
+        total, opened = float(least.sum()), np.zeros(self._tenancies)
         if self.groups and total < math.inf:
             room = self.columns.room[chosen[self._all_members]]
             lowest = np.minimum.reduceat(room, self._group_firsts)
-            highest = np.maximum.reduceat(
-                np.where(room == self._room_count - 1, -1, room), self._group_firsts
-            )
-            if len(spread := np.flatnonzero(lowest < highest)):
-                table, runs = self.by_room(priced)
+            room[room == self._room_count - 1] = -1
+            highest = np.maximum.reduceat(room, self._group_firsts)
+            if len(spread := np.flatnonzero((lowest < highest) | self._is_tenant)):
+                (table, runs), rebates = self.by_room(priced), self.rebates(values)
                 best = _first_least(priced, runs, self._room_run)
                 for index in spread.tolist():
-                    members = self.members[index]
-                    value, rooms = cheapest_rooms(self.groups[index], table[members])
-                    total += value - float(least[members].sum())
-                    if value < math.inf:
-                        chosen[members] = best[
-                            self._room_keys.searchsorted(members * self._room_count + rooms)
-                        ]
-        return total, chosen
+                    members, group = self.members[index], self.groups[index]
+                    lodging = Rents(group, rebates[group.row]).cheapest(table[members])
+                    total += lodging.cost - float(least[members].sum())
+                    keys = members * self._room_count + lodging.rooms
+                    chosen[members] = best[self._room_keys.searchsorted(keys)]
+                    if group.tenant is not None:
+                        opened[group.tenant * self._room_count + lodging.opened] = 1
+        return Choice(total - float(values @ self.spare), chosen, opened)
 
-    def overload(self, shares: Floats) -> Floats:
-        """Load less capacity in each cell, with each column taken by its share."""
+    def overload(self, shares: Floats, opened: Floats) -> Floats:
+        """Load less capacity in each cell, with each column taken, and each room opened, by its share."""
         takings, size = self._takings, len(self.cells) + 1
         units = shares[takings.owner] * self._units
         used = np.flatnonzero(units)
-        steps = np.bincount(takings.first[used], units[used], size) - np.bincount(
-            takings.last[used], units[used], size
-        )
-        return np.cumsum(steps[:-1]) - self.spare
+        units = units[used]
+        steps = np.bincount(takings.first[used], units, size) - np.bincount(takings.last[used], units, size)
+        overload: Floats = np.cumsum(steps[:-1]) - self.spare
+        overload[self._first_shadow :] -= opened[self._shadow_rooms] * self._shadow_units
+        return overload
 
 
 def _first_least(values: Floats, least: Floats, run: Ints) -> Ints:

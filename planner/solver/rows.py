@@ -57,6 +57,13 @@ class Rows:
         """What is taken before any search. What no search can change has an owner one past the last."""
         self._capacity: dict[tuple[int, bool], Floats] = {}
 
+    def shadow(self, resources: Ints, standing: Takings) -> None:
+        """Add a row like each of these, for only some activities to take. `standing` counts from the first."""
+        first = len(self.names)
+        self.names += [self.names[resource] for resource in resources.tolist()]
+        self.pads = np.concatenate([self.pads, self.pads[resources]])
+        self.standing = Takings.joined([self.standing, standing._replace(resource=standing.resource + first)])
+
     def _takings(self, uses: Iterable[tuple[int, Use]]) -> Takings:
         table = [(owner, self.number[use.resource], use.start, use.end, use.units) for owner, use in uses]
         owner, resource, start, end, units = np.array(table, np.int64).reshape(-1, 5).T

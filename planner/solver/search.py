@@ -1,170 +1,111 @@
 """The order in which the search tries things."""
 
 import math
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Literal
 
 from planner.checker import check
 from planner.model.placement import CANCELLED, Repair
-from planner.model.windows import ALWAYS
 from planner.rules.problem import Problem
+from planner.solver import priced, ties, whole
 from planner.solver.catalogue import Catalogue
-from planner.solver.choices import Choices
-from planner.solver.greedy import place_greedily
-from planner.solver.incumbent import Incumbent
+from planner.solver.greedy import Greedy
 from planner.solver.market import Market
-from planner.solver.menus import Scope, around, from_offer, given
+from planner.solver.menus import from_offer, given
 from planner.solver.offer import offer
-from planner.solver.terms import Allowance, Limits, Outcome, Steering
+from planner.solver.run import FROM_BELOW, INTERVALS, MENUS, Run
+from planner.solver.terms import Limits, Outcome, Steering
 
-if TYPE_CHECKING:
-    from planner.solver.model import Model
-
-Method = Literal["auto", "menus", "intervals"]
-SMALL = 12
-MENU_SETTINGS = {"linearization_level": 2, "cp_model_probing_level": 0, "symmetry_level": 0}
-INTERVAL_SETTINGS: dict[str, Any] = {}
+Method = Literal["auto", "menus", "intervals", "relaxed"]
+FEW_FREE = 12
+FEW_TROUBLED = 40
+MENDING_WORK = 0.2
 
 
 def search(
     problem: Problem, limits: Limits | None = None, steering: Steering | None = None, method: Method = "auto"
 ) -> Outcome:
-    run = Search(problem, limits or Limits(), steering or Steering())
+    """The plan with the fewest points. A `method` other than auto uses that one alone, to test it."""
+    run = Run(problem, limits or Limits(), steering or Steering())
     try:
-        run.run(method)
+        _search(run, method)
     except KeyboardInterrupt:
         run.allowance.stop.set()
     return run.best.outcome()
 
 
-class Search:
-    def __init__(self, problem: Problem, limits: Limits, steering: Steering) -> None:
-        self.limits, self.allowance = limits, Allowance(limits)
-        self.choices = Choices(problem, steering, check(problem, Repair()))
-        self.best = Incumbent(self.choices, limits, self.allowance)
-
-    def run(self, method: Method) -> None:
-        choices, best = self.choices, self.best
-        if not choices.untouched.violations:
-            best.consider(Repair())
-        if best.done and not choices.steering.held:
+def _search(run: Run, method: Method) -> None:
+    choices, best = run.choices, run.best
+    if not choices.untouched.violations:
+        best.consider(Repair())
+    if best.done and not choices.steering.held:
+        return
+    held = [given(choices.problem.jobs[name], each, choices) for name, each in choices.steering.held.items()]
+    if not all(held):
+        best.raise_bound(math.inf)
+    elif method == "relaxed":
+        _close_in(run)
+        _with_intervals(run)
+    elif method == "intervals" or not len(choices.grid) or not choices.free:
+        _with_intervals(run)
+    else:
+        catalogue, held_points = Catalogue(choices), sum(dishes[0].points for dishes in held)
+        is_project = len(choices.problem.links) > len(choices.free) / 2
+        guess = _guess(run, catalogue)
+        if method == "menus" or not (is_project or len(choices.free) <= FEW_FREE):
+            _with_prices(run, Market(catalogue, held_points), guess, alone=method == "menus")
             return
-        links = len(choices.problem.links)
-        if (
-            method == "intervals"
-            or (method == "auto" and (len(choices.free) <= SMALL or links > len(choices.free) / 2))
-            or not len(choices.grid)
-        ):
-            self.whole()
-        else:
-            self.priced()
+        if best.repair is not None and len(choices.troubled) <= FEW_FREE:
+            best.raise_bound(Market(catalogue, held_points).bound)
+        _with_intervals(run)
 
-    def whole(self) -> None:
-        scope = around(self.choices, None, {job.id: ALWAYS for job in self.choices.free})
-        self.best.raise_bound(self.solve(scope, math.inf, INTERVAL_SETTINGS))
-        self.break_ties(scope, INTERVAL_SETTINGS)
 
-    def priced(self) -> None:
-        choices, best = self.choices, self.best
-        catalogue = Catalogue(choices)
-        placed = place_greedily(catalogue, self.allowance)
-        if not best.consider(Repair(placed)):
-            best.consider(
-                Repair(
-                    {
-                        name: CANCELLED
-                        for name in choices.displaced
-                        if choices.is_free(choices.problem.jobs[name])
-                    }
-                )
-            )
-        if best.done and not best.proved:
-            return
-        held = [
-            given(choices.problem.jobs[name], each, choices) for name, each in choices.steering.held.items()
-        ]
-        if not all(held):
-            best.raise_bound(math.inf)
-            return
-        market = Market(catalogue, sum(dishes[0].points for dishes in held))
-        best.raise_bound(market.bound)
-        size, rounds = 300, 4
-        while not best.done:
-            for _ in range(rounds):
-                if best.done:
-                    break
-                before = market.work
-                market.improve(30, best.points)
-                self.allowance.work -= market.work - before
-                best.raise_bound(market.bound)
-            if best.done:
-                break
-            offered = offer(market, size, best.to_beat)
-            scope = from_offer(catalogue, offered.columns, best.repair)
-            best.raise_bound(
-                min(
-                    self.solve(scope, size / 1500, MENU_SETTINGS),
-                    best.points if offered.beyond > best.to_beat else offered.beyond,
-                )
-            )
-            size, rounds = size * 2, 6
-        if self.has_ties():
-            self.break_ties(
-                from_offer(catalogue, offer(market, 5000, best.points).columns, best.repair), MENU_SETTINGS
-            )
+def _guess(run: Run, catalogue: Catalogue) -> Repair:
+    """Place each displaced activity greedily and, if that breaks a rule, try leaving out what does."""
+    guess = Repair(Greedy(catalogue).run(run.allowance))
+    if not run.best.consider(guess):
+        rest = {name: at for name, at in guess.changes.items() if name not in run.choices.steering.held}
+        run.best.consider(Repair(rest | dict.fromkeys(_offenders(run, guess) & rest.keys(), CANCELLED)))
+    return guess
 
-    def model(self, scope: Scope) -> "Model":
-        from planner.solver.model import Model
 
-        return Model(self.choices, *scope)
+def _offenders(run: Run, repair: Repair) -> set[str]:
+    return {name for each in check(run.choices.problem, repair).violations for name in each.activities}
 
-    def solve(self, scope: Scope, work: float, settings: Mapping[str, Any]) -> float:
-        """Look for a better plan in the scope. Returns a bound on the plans in it."""
-        from planner.solver.engine import minimise
 
-        best = self.best
-        if not all(menu or name in scope.opened for name, menu in scope.menus.items()):
-            return best.points
-        model = self.model(scope)
-        if best.repair is not None:
-            model.require(model.points <= int(best.to_beat))
-        run = minimise(model, model.points, self.allowance, work, settings, best.confirm)
-        return min(run.bound, best.points)
+def _with_prices(run: Run, market: Market, guess: Repair, alone: bool) -> None:
+    choices, best = run.choices, run.best
+    best.raise_bound(market.bound)
+    helps = not alone and len(choices.troubled) <= FEW_TROUBLED
+    if best.repair is None and not alone and not best.done:
+        if len(offenders := _offenders(run, guess)) <= FEW_TROUBLED:
+            run.solve(run.opening(offenders, guess), MENDING_WORK, FROM_BELOW)
+    closing_in, owed, steps = None, 0.0, priced.rounds(run, market)
+    while not best.done:
+        before = run.allowance.worked
+        stalled = next(steps)
+        # Prices know nothing of most rules between activities. Where they stall, share the work.
+        owed += (run.allowance.worked - before) * (helps and (stalled or best.repair is None))
+        while owed > 0 and not best.done:
+            from planner.solver import relaxed
 
-    def has_ties(self) -> bool:
-        """Whether a plan with the same points could be better."""
-        best, problem = self.best, self.choices.problem
-        if (
-            not (self.limits.tie_breaks and best.proved and best.repair and best.judgement)
-            or self.limits.first_plan
-        ):
-            return False
-        seats_known = any(resource.seats is not None for resource in problem.resources.values())
-        doubted = any(each.rule == "unconfirmed_fit" for each in best.judgement.exceptions)
-        placed = any(
-            job.state == "new" and (job.mode.rooms or any(problem.resources[n].kind for n in job.mode.uses))
-            for job in self.choices.free
-        )
-        return bool(
-            best.judgement.extra_cost
-            or best.repair.rent
-            or placed
-            or (doubted and (seats_known or len(self.choices.free) <= SMALL))
-        )
+            closing_in, before = closing_in or relaxed.rounds(run), run.allowance.worked
+            next(closing_in)
+            owed -= (run.allowance.worked - before) * (1 if best.repair is None else 3)
+    if ties.may_tie(run):
+        ties.break_ties(run, from_offer(market.catalogue, offer(market, 5000, best.points).columns, best.repair), MENUS)
 
-    def break_ties(self, scope: Scope, settings: Mapping[str, Any]) -> None:
-        if not self.has_ties():
-            return
-        from planner.solver.engine import minimise
 
-        best, model = self.best, self.model(scope)
-        model.require(model.points <= int(best.points))
-        for goal, work in ((model.spending, math.inf), (model.doubts, 0.3)):
-            if best.repair is None or isinstance(goal, int):
-                continue
-            model.suggest(best.repair)
-            run = minimise(model, goal, self.allowance, work, settings)
-            if not (run.finished and run.repair):
-                return
-            best.confirm(run.repair, int(best.points), ties=True)
-            model.require(goal <= run.value)
+def _close_in(run: Run) -> None:
+    from planner.solver import relaxed
+
+    steps = relaxed.rounds(run)
+    while not run.best.done:
+        next(steps)
+
+
+def _with_intervals(run: Run) -> None:
+    for _ in () if run.best.done else whole.rounds(run):
+        if run.best.done:
+            break
+    if ties.may_tie(run):
+        ties.break_ties(run, run.opening((job.id for job in run.choices.free), None), INTERVALS)

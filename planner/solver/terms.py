@@ -27,7 +27,7 @@ class Limits:
     on_progress: Callable[[Progress], None] | None = None
     """Called at each better plan or bound, perhaps from another thread."""
     work: float = math.inf
-    """A limit in roughly seconds of counted work, which unlike the clock ends a search the same way each time."""
+    """In roughly seconds of counted work. Unlike the clock, it ends a search the same way each time."""
     first_plan: bool = False
     """Stop at any plan: the question is only whether there is one."""
     tie_breaks: bool = True
@@ -63,7 +63,7 @@ class Allowance:
 
     def __init__(self, limits: Limits) -> None:
         self.stop = limits.stop or threading.Event()
-        self.work = limits.work
+        self.worked, self._work = 0.0, limits.work
         self._began = time.monotonic()
         self._seconds = limits.seconds
 
@@ -74,6 +74,10 @@ class Allowance:
     @property
     def seconds(self) -> float:
         return self._seconds - self.elapsed
+
+    @property
+    def work(self) -> float:
+        return self._work - self.worked
 
     @property
     def spent(self) -> bool:

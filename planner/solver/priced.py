@@ -1,0 +1,66 @@
+"""The search for timetables: raise the priced bound, and solve ever longer menus of what it finds cheap."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from planner.solver.market import Market
+from planner.solver.menus import from_offer
+from planner.solver.offer import offer
+from planner.solver.run import MENUS, Run
+
+STEPS = 35
+FIRST_MENU = 300
+LONGEST_MENU = 80_000
+MOST_CASES = 200
+
+
+@dataclass(eq=False)
+class Case:
+    """Some of the plans. The cases that are left hold every plan better than the best so far."""
+
+    market: Market
+    bound: float
+    menu: int = FIRST_MENU
+
+
+def rounds(run: Run, market: Market) -> Iterator[bool]:
+    """Each round works on the case with the lowest bound, and yields whether prices have done all they can."""
+    best, cases, turn = run.best, [Case(market, market.bound)], 0
+    while cases:
+        case = min(cases, key=lambda each: each.bound)
+        others = min((each.bound for each in cases if each is not case), default=math.inf)
+        stalled = _raise_prices(run, case, others)
+        parts = case.market.split() if case.bound <= best.to_beat and len(cases) < MOST_CASES else []
+        if case.bound <= best.to_beat and not best.done and (not parts or turn % 8 == 0):
+            _serve(run, case)
+        if parts:
+            cases.remove(case)
+            cases += [Case(part, max(part.bound, case.bound)) for part in parts]
+        cases = [each for each in cases if each.bound <= best.to_beat + 1e-3 and each.bound < math.inf]
+        best.raise_bound(min([best.points, *(each.bound for each in cases)]))
+        turn += 1
+        yield stalled and not parts
+
+
+def _raise_prices(run: Run, case: Case, others: float) -> bool:
+    best, market, idle = run.best, case.market, 0
+    for _ in range(4 if case.menu == FIRST_MENU else 6):
+        if best.done or case.bound > best.to_beat or idle == 2:
+            break
+        bound, work = market.bound, market.work
+        market.improve(STEPS, best.points)
+        run.allowance.worked += market.work - work
+        idle += market.bound - bound < 0.01 * min(best.points - bound, max(bound, 1))
+        case.bound = math.inf if best.repair is None and market.is_hopeless() else max(case.bound, market.bound)
+        best.raise_bound(min(case.bound, others, best.points))
+    return idle == 2
+
+
+def _serve(run: Run, case: Case) -> None:
+    best, market, work = run.best, case.market, case.market.work
+    offered = offer(market, case.menu, best.to_beat)
+    run.allowance.worked += market.work - work
+    inside = run.solve(from_offer(market.catalogue, offered.columns, best.repair), case.menu / 1500, MENUS)
+    case.bound = max(case.bound, min(inside, best.points if offered.beyond > best.to_beat else offered.beyond))
+    case.menu = min(LONGEST_MENU, case.menu * 2)

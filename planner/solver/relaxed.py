@@ -1,0 +1,87 @@
+"""A bound from the few activities concerned, with every rule on them, while any other may simply vanish.
+
+Vanishing costs what the least change would, and breaks nothing. So no plan is cheaper than the best of these,
+and none exists if there is none here. What vanishes is taken among the concerned for the next round.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from planner.checker import check
+from planner.model.job import Job
+from planner.model.placement import CANCELLED, Repair
+from planner.model.windows import ALWAYS
+from planner.rules.base import ActivityRule
+from planner.rules.limits.after import is_published_flaw
+from planner.rules.order import Order
+from planner.rules.problem import Problem, Promise
+from planner.solver.choices import Choices
+from planner.solver.engine import minimise
+from planner.solver.menus import Dish, around
+from planner.solver.model import Model
+from planner.solver.run import FROM_BELOW, Run
+from planner.solver.shapes import least_change
+
+FIRST_WORK = 0.2
+
+
+def rounds(run: Run) -> Iterator[None]:
+    choices, best, jobs = run.choices, run.best, run.choices.problem.jobs
+    concerned = {name for name in choices.troubled if choices.is_free(jobs[name])}
+    work = FIRST_WORK
+    while True:
+        loose = {job.id: job for job in choices.free if job.id not in concerned}
+        model = _model(choices, concerned, loose)
+        if best.repair is not None:
+            model.require(model.points <= int(best.to_beat))
+        found = minimise(model, model.points, run.allowance, work, FROM_BELOW)
+        best.raise_bound(min(found.bound, best.points))
+        if found.repair and not best.done:
+            concerned |= loose.keys() & found.repair.changes.keys() or _in_the_way(run, found.repair, loose)
+            if not best.done:
+                run.solve(run.opening(concerned, None), work, FROM_BELOW)
+        work *= 1.1 if found.finished else 2
+        yield
+
+
+def _in_the_way(run: Run, repair: Repair, loose: dict[str, Job]) -> set[str]:
+    """Nothing vanished, so this is a plan unless it breaks a promise that the model left out."""
+    run.best.consider(repair)
+    judgement = check(run.choices.problem, repair)
+    findings = (*judgement.violations, *judgement.exceptions, *judgement.missed)
+    return loose.keys() & {name for each in findings for name in each.subjects} or set(loose)
+
+
+def _model(choices: Choices, concerned: set[str], loose: dict[str, Job]) -> Model:
+    problem = _loosened(choices.problem, loose)
+    lenient = Choices(problem, choices.steering, check(problem, Repair()))
+    menus, opened = around(lenient, None, dict.fromkeys(concerned, ALWAYS))
+    for name, job in loose.items():
+        menus[name] = [Dish(job.base, 0), Dish(CANCELLED, least_change(job, choices))]
+    return Model(lenient, menus, opened)
+
+
+def _loosened(problem: Problem, loose: dict[str, Job]) -> Problem:
+    """The problem in which cancelling one of these has no consequence."""
+    promises = [
+        each._replace(jobs=tuple(name for name in each.jobs if name not in loose))
+        if isinstance(each.rule, ActivityRule)
+        else each
+        for each in problem.promises
+        if not loose.keys() >= set(each.jobs)
+    ]
+    jobs = dict(problem.jobs)
+    for earlier, later, lag in problem.links:
+        if earlier.id in loose:
+            # Unlike `after`, `order` skips what is cancelled.
+            activity = jobs[later.id].activity
+            after = {name: wait for name, wait in activity.after.items() if name != earlier.id}
+            jobs[later.id] = replace(later, activity=activity.model_copy(update={"after": after}))
+            if later.id not in loose and not is_published_flaw(earlier, later, lag, problem):
+                rule = Order.model_construct(min_gap=lag)
+                promises.append(Promise(f"{later.id} after {earlier.id}", rule, (earlier.id, later.id)))
+    for job in problem.plenaries:
+        if job.id in loose and job.may.move:
+            activity = jobs[job.id].activity.model_copy(update={"plenary": False})
+            jobs[job.id] = replace(job, activity=activity)
+    return replace(problem, jobs=jobs, promises=promises)

@@ -1,0 +1,57 @@
+"""One search's state, and the step that every method takes: solve a model of part of the problem."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from planner.checker import check
+from planner.model.placement import Repair
+from planner.model.windows import ALWAYS
+from planner.rules.problem import Problem
+from planner.solver.choices import Choices
+from planner.solver.incumbent import Incumbent
+from planner.solver.menus import Scope, around
+from planner.solver.terms import Allowance, Limits, Steering
+
+if TYPE_CHECKING:
+    from planner.solver.model import Model
+
+Settings = Mapping[str, Any]
+_LEAN: Settings = {"cp_model_probing_level": 0, "symmetry_level": 0}
+MENUS: Settings = {**_LEAN, "linearization_level": 2}
+INTERVALS: Settings = {**_LEAN, "max_presolve_iterations": 1, "linearization_level": 0}
+FROM_BELOW: Settings = {**INTERVALS, "optimize_with_core": True}
+"""Assume that nothing changes, and give way where that is refuted. This suits a repair of few changes."""
+
+
+class Run:
+    def __init__(self, problem: Problem, limits: Limits, steering: Steering) -> None:
+        self.limits, self.allowance = limits, Allowance(limits)
+        self.choices = Choices(problem, steering, check(problem, Repair()))
+        self.best = Incumbent(self.choices, limits, self.allowance)
+
+    def model(self, scope: Scope) -> "Model":
+        from planner.solver.model import Model
+
+        return Model(self.choices, *scope)
+
+    def opening(self, names: Iterable[str], rest: Repair | None) -> Scope:
+        """Every remedy for these activities, with the others where `rest` has them."""
+        jobs = self.choices.problem.jobs
+        return around(self.choices, rest, {name: ALWAYS for name in names if self.choices.is_free(jobs[name])})
+
+    def solve(self, scope: Scope, work: float, settings: Settings) -> float:
+        """Look for a better plan in the scope. Returns a bound on the plans in it."""
+        if not all(menu or name in scope.opened for name, menu in scope.menus.items()):
+            return self.best.points
+        return -math.inf if self.allowance.spent else self.improve(self.model(scope), work, settings)
+
+    def improve(self, model: "Model", work: float, settings: Settings, hint: bool = False) -> float:
+        from planner.solver.engine import minimise
+
+        best = self.best
+        if best.repair is not None:
+            model.require(model.points <= int(best.to_beat))
+            if hint:
+                model.suggest(best.repair)
+        return min(minimise(model, model.points, self.allowance, work, settings, best.confirm).bound, best.points)
