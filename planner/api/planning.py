@@ -1,16 +1,17 @@
 """Check a file, trace an incident, judge candidates, search for a repair, and propose the way back."""
 
-import contextlib
 import math
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
-from typing import TYPE_CHECKING, TypeVar
+from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from planner import checker
 from planner.api.examples import example
 from planner.api.inputs import Inputs, Source, load, load_commitments
+from planner.api.interrupts import interruptible
 from planner.api.trouble import Trouble
 from planner.api.undo import way_back
 from planner.documents.event import Event
@@ -18,7 +19,7 @@ from planner.documents.plan import Situation
 from planner.documents.resolve import resolve
 from planner.documents.results import Impact, Plans, Validation
 from planner.documents.scenario import Scenario
-from planner.documents.views import PlanView, SearchView
+from planner.documents.views import PlanView
 from planner.errors import BadInput, PlannerError, Refused
 from planner.ledger import pins
 from planner.ledger.clock import local_user
@@ -54,8 +55,9 @@ __all__ = [
     "validate",
 ]
 
-Result = TypeVar("Result")
+Amount = Decimal | int | str
 TIME_LIMIT = 10.0
+MOST_OPTIONS = 10
 
 
 def _notes(event: Event) -> Iterator[str]:
@@ -133,21 +135,6 @@ def checked_seconds(time_limit: float) -> float:
     return time_limit
 
 
-def interruptible(work: Callable[[threading.Event], Result]) -> Result:
-    """Run work that stops when its event is set. The first Ctrl-C sets it, so the work so far is kept."""
-    stop = threading.Event()
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            running = pool.submit(work, stop)
-            with contextlib.suppress(KeyboardInterrupt):
-                # A notebook's interrupt, and any on Windows, is noticed only between waits.
-                while wait([running], timeout=0.1).not_done:
-                    pass
-        finally:
-            stop.set()
-        return running.result()
-
-
 def step_after(inputs: Inputs, best: PlanView) -> tuple[str, ...]:
     """The command that takes a usable, recorded plan further."""
     short = best.hash[:SHORT_HASH]
@@ -164,7 +151,8 @@ def step_after(inputs: Inputs, best: PlanView) -> tuple[str, ...]:
 
 def concluded(inputs: Inputs, result: Plans, record: bool | None, otherwise: tuple[str, ...] = ()) -> Plans:
     """Record the plans, and say what to do next."""
-    recorded = inputs.record(result.plans, result.search, wanted=record)
+    # A steered search proves nothing about all plans, so a receipt must not carry its claim.
+    recorded = inputs.record(result.plans, None if result.steering else result.search, wanted=record)
     following = (
         step_after(inputs, result.best) if recorded and result.best else () if result.best else otherwise
     )
@@ -211,29 +199,47 @@ def plan(
     source: Source,
     *,
     trouble: Trouble | None = None,
+    options: int = 1,
+    keep: Sequence[str] = (),
+    avoid: Sequence[str] = (),
+    max_spend: Amount | None = None,
     time_limit: float = TIME_LIMIT,
     on_progress: "Callable[[Progress], None] | None" = None,
+    on_best: Callable[[Plans], None] | None = None,
     record: bool | None = None,
     state: Location | None = None,
     clock: datetime | None = None,
 ) -> Plans:
-    """Search for the least disruptive repair. An interrupt returns the best found so far."""
-    seconds, inputs = checked_seconds(time_limit), load(source, state=state, trouble=trouble, clock=clock)
+    """Search for the least disruptive repair, and for other `options`; or say why there is none.
+
+    `on_best` is given the best plan, already recorded, if more work follows it. An interrupt returns
+    what has been found so far.
+    """
+    seconds = checked_seconds(time_limit)
+    if not 1 <= options <= MOST_OPTIONS:
+        raise BadInput(f"--options must be from 1 to {MOST_OPTIONS}, not {options}")
+    inputs = load(source, state=state, trouble=trouble, clock=clock)
     if inputs.applied:
         return Plans(**inputs.answer(), next=inputs.by_hash("status"))
-    from planner.solver import Limits, search
+    from planner.api.steering import question_of, steering_words
+    from planner.reasons.effort import Effort
+    from planner.reasons.leading import lead_search
+    from planner.reasons.planning import LEFT_FOR_OPTIONS, first_answer, full_answer, has_more
 
-    problem = inputs.problem
-    found = interruptible(
-        lambda stop: search(problem, Limits(seconds=seconds, stop=stop, on_progress=on_progress))
-    )
-    view = SearchView(
-        status=found.status, bound=found.bound, seconds=found.seconds, interrupted=found.interrupted
-    )
-    repairs = [] if found.repair is None else [found.repair]
-    best = tuple(checker.review(inputs.situation, each, name="best", problem=problem) for each in repairs)
-    longer = inputs.again("plan", "--time-limit", f"{seconds * 6:g}") if found.status == "UNKNOWN" else ()
-    return concluded(inputs, Plans(**inputs.answer(), search=view, plans=best), record, longer)
+    question, effort = question_of(inputs, keep, avoid, max_spend), Effort.of(seconds)
+    leave = LEFT_FOR_OPTIONS * (options > 1)
+    lead = interruptible(lambda stop: lead_search(question, replace(effort, stop=stop), on_progress, leave))
+    result = first = first_answer(Plans(**inputs.answer()), question, lead)
+    if has_more(first, options):
+        if on_best and first.best:
+            on_best(concluded(inputs, first, record))
+        result = interruptible(
+            lambda stop: full_answer(first, question, lead, options, replace(effort, stop=stop))
+        )
+    longer: tuple[str, ...] = ()
+    if lead.outcome.status == "UNKNOWN":
+        longer = inputs.again("plan", *steering_words(question), "--time-limit", f"{seconds * 6:g}")
+    return concluded(inputs, result, record, longer)
 
 
 def undo(

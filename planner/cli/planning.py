@@ -1,15 +1,17 @@
 """Commands that read an incident and answer it."""
 
 import functools
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from planner.cli.common import FILE, Body, command, emit
+from planner.cli.common import FILE, Body, command, emit, wants_json
 
 if TYPE_CHECKING:
     from planner.api.trouble import Trouble
+    from planner.documents.results import Plans
 
 _TROUBLE = {
     "lose": ("RESOURCE", "This room, person or machine is unavailable."),
@@ -43,6 +45,18 @@ def trouble_options(body: Body) -> Body:
 time_limit_option = click.option(
     "--time-limit", type=float, default=10.0, metavar="SECONDS", help="Stop after this long. Default: 10."
 )
+
+
+def steering_options(body: Body) -> Body:
+    """The function is given `keep`, `avoid` and `max_spend`."""
+    options = [
+        click.option("--keep", multiple=True, metavar="ACTIVITY", help="Leave this exactly as it is."),
+        click.option(
+            "--avoid", multiple=True, metavar="RESOURCE", help="Put nothing new on this; rent none."
+        ),
+        click.option("--max-spend", metavar="AMOUNT", help="Spend at most this."),
+    ]
+    return functools.reduce(lambda inner, option: option(inner), reversed(options), body)
 
 
 @command
@@ -103,20 +117,35 @@ def evaluate(scenario: Path, time_limit: float, state: Path | None) -> None:
 @command
 @click.argument("file", type=FILE)
 @trouble_options
+@click.option(
+    "--options", type=int, default=1, metavar="N", help="Compare this many plans that really differ."
+)
+@steering_options
 @time_limit_option
-def plan(file: Path, trouble: "Trouble", time_limit: float, state: Path | None) -> None:
-    """Find the least disruptive repair.
+def plan(file: Path, time_limit: float, **asked: Any) -> None:
+    """Find the least disruptive repair, or say why there is none.
 
     FILE is a scenario, or a commitments file with --lose, --delay or --overrun. Given a commitments file
     alone, it places what has no start and mends published flaws. Ctrl-C keeps the best plan so far.
     """
     from planner.api import planning
-    from planner.render.terminal.plans import show_search
+    from planner.render.terminal.plans import show_best, show_search
     from planner.render.terminal.progress import progress_line
+    from planner.render.text import console
 
-    with progress_line(time_limit) as report:
-        result = planning.plan(file, trouble=trouble, time_limit=time_limit, on_progress=report, state=state)
-    emit(result, show_search, result.exit_code)
+    shown: list[Plans] = []
+    with ExitStack() as spinner:
+
+        def on_best(first: "Plans") -> None:
+            spinner.close()
+            show_best(console(), first)
+            shown.append(first)
+            spinner.enter_context(progress_line(time_limit, "Looking at other plans. Ctrl-C ends it."))
+
+        report = spinner.enter_context(progress_line(time_limit))
+        early = None if wants_json() else on_best
+        result = planning.plan(file, time_limit=time_limit, on_progress=report, on_best=early, **asked)
+    emit(result, functools.partial(show_search, shown=next(iter(shown), None)), result.exit_code)
 
 
 @command

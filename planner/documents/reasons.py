@@ -40,6 +40,7 @@ class WayOut(Frozen):
     points: int | None = None
     """Of the best plan found with it, which need not be the best there is."""
     extra_cost: Money = ZERO
+    currency: str | None = None
     cancelled: tuple[str, ...] = ()
 
 
@@ -47,6 +48,8 @@ class Conflict(Frozen):
     """Activities and causes that are proved unable to hold together, whatever happens to everything else."""
 
     activities: tuple[str, ...]
+    summary: str
+    """The activities, with their titles and lengths."""
     causes: tuple[Cause, ...]
     shortage: str | None = None
     """The arithmetic, where counting shows it."""

@@ -7,10 +7,11 @@ from typing import Literal
 from planner.documents.reasons import Cancellation, Choice, Conflict
 from planner.documents.views import ChangeView, Entry, PlanView, SearchView
 from planner.model.base import Frozen
+from planner.model.display import Displayed
 from planner.model.findings import Finding
 
 
-class Answer(Frozen):
+class Answer(Displayed, Frozen):
     """What every answer says about its question."""
 
     event: str

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from planner.documents.plan import PlanDocument
 from planner.model.base import Frozen
+from planner.model.display import Displayed
 from planner.model.findings import Finding, SearchStatus, Verdict
 from planner.model.money import Money
 
@@ -40,7 +41,7 @@ class ChangeView(Entry):
     points: int
 
 
-class PlanView(Frozen):
+class PlanView(Displayed, Frozen):
     """A plan with the checker's verdict."""
 
     name: str
@@ -53,7 +54,7 @@ class PlanView(Frozen):
     total_cost: Money
     over_budget: Money
     total_overrun: Money
-    """How far all spending lies past the limit: what an approver's `limit` must cover, if this plan adds to it."""
+    """How far all spending is past the limit: what an approver's `limit` must cover, if this adds to it."""
     rent: dict[str, int]
     violations: tuple[Finding, ...]
     exceptions: tuple[Finding, ...]

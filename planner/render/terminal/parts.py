@@ -37,7 +37,7 @@ def bullets(out: Console, items: Sequence[str], most: int | None = None, style: 
         out.print(line((f"    and {len(items) - len(shown):,} more; --json lists them all", "dim")))
 
 
-def show_question(out: Console, answer: Answer) -> bool:
+def show_question(out: Console, answer: Answer, steering: Sequence[str] = ()) -> bool:
     """The heading of an answer. False if the scenario is already applied, which leaves no more to say."""
     context = [answer.event] if answer.scenario else []
     if answer.now:
@@ -49,6 +49,7 @@ def show_question(out: Console, answer: Answer) -> bool:
     fits = title.cell_len + len(dot) + rest.cell_len <= out.width
     out.print(*filter(None, (title, rest)), sep=dot if fits else "\n")
     bullets(out, answer.facts, MOST_LISTED)
+    bullets(out, [f"you ask that {each}" for each in steering])
     if answer.saved_scenario:
         out.print(line((f"Saved as {answer.saved_scenario}", "dim")), soft_wrap=True)
     if answer.already_applied:

@@ -11,6 +11,8 @@ from planner.documents.views import ChangeView, PlanView, SearchView
 from planner.model.money import show_money
 from planner.model.wording import names
 from planner.render.terminal.changes import in_reading_order, outcome, show_changes
+from planner.render.terminal.comparison import show_comparison
+from planner.render.terminal.conflicts import show_cancellations, show_conflict
 from planner.render.terminal.parts import MOST_LISTED, bullets, glyphs, listing, show_next, show_question
 from planner.render.terminal.timeline import show_timeline
 from planner.render.text import SHORT_HASH, VERDICT_STYLES, counted, hanging, line
@@ -69,22 +71,28 @@ def money_summary(plan: PlanView) -> str:
     return " ".join(_spending(plan))
 
 
-def search_summary(search: SearchView, points: int) -> str:
+def search_summary(search: SearchView, points: int, *, steered: bool = False) -> str:
+    scope = " that does as you asked" * steered
     if search.status == "OPTIMAL":
-        return "proved the least possible"
+        return f"proved the least of any plan{scope}" if steered else "proved the least possible"
     ended = "stopped by Ctrl-C" if search.interrupted else "time ran out"
     if not search.bound or not points:
         return f"not proved best ({ended})"
-    return f"not proved best ({ended}); no plan has fewer than {search.bound:,}"
+    return f"not proved best ({ended}); no plan{scope} has fewer than {search.bound:,}"
 
 
 def show_plan(
-    out: Console, plan: PlanView, search: SearchView | None = None, *, timeline: bool = True
+    out: Console,
+    plan: PlanView,
+    search: SearchView | None = None,
+    *,
+    timeline: bool = True,
+    steered: bool = False,
 ) -> None:
     """One plan in full."""
     out.print(headline(plan))
     out.print(line(change_summary(plan)))
-    proof = f", {search_summary(search, plan.points)}" if search else ""
+    proof = f", {search_summary(search, plan.points, steered=steered)}" if search else ""
     out.print(line(f"{counted(plan.points, 'disruption point')}{proof}."))
     if plan.changes:
         out.print()
@@ -110,6 +118,8 @@ def show_brief(out: Console, plan: PlanView) -> None:
     for change in in_reading_order(plan.changes)[:_BRIEF_CHANGES]:
         becomes = line((glyphs(out, "→ "), "dim"), ("; ".join(outcome(change)), "green"))
         out.print(hanging(" ", line(f"{change.title or change.activity} ") + becomes, 0))
+    if len(plan.changes) > _BRIEF_CHANGES:
+        out.print(hanging(" ", line((f"and {len(plan.changes) - _BRIEF_CHANGES:,} more", "dim"))))
     if len(plan.changes) > _BRIEF_CHANGES or not plan.changes:
         out.print(hanging(" ", change_summary(plan)))
     spending, *total = _spending(plan)
@@ -144,28 +154,44 @@ def show_candidates(out: Console, result: Plans) -> None:
     show_next(out, result.next)
 
 
-def show_no_plan(out: Console, search: SearchView) -> None:
+def show_no_plan(out: Console, search: SearchView, *, steered: bool = False) -> None:
     if search.status == "INFEASIBLE":
-        out.print(
-            line(
-                ("No plan exists", "bold red"), " that keeps every hard commitment and limit. This is proved."
-            )
-        )
+        scope = "does as you asked and keeps" if steered else "keeps"
+        words = f" that {scope} every hard commitment and limit. This is proved."
+        out.print(line(("No plan exists", "bold red"), words))
         return
     ended = "Stopped" if search.interrupted else "Time ran out"
     out.print(line(("Undecided.", "bold yellow"), f" {ended} before a plan was found. One may still exist."))
 
 
-def show_search(out: Console, result: Plans) -> None:
-    if not show_question(out, result):
+def show_best(out: Console, result: Plans) -> bool:
+    """The question and its first answer. False if the scenario is already applied."""
+    if not show_question(out, result, result.steering):
+        return False
+    out.print()
+    if result.plans:
+        show_plan(out, result.plans[0], result.search, steered=bool(result.steering))
+    elif result.search:
+        show_no_plan(out, result.search, steered=bool(result.steering))
+    return True
+
+
+def show_search(out: Console, result: Plans, shown: Plans | None = None) -> None:
+    """`shown` is what `show_best` has already been given."""
+    if shown is None and not show_best(out, result):
         return
-    for index, plan in enumerate(result.plans):
-        out.print()
-        if index:
+    seen = (shown or result).plans[:1]
+    if result.conflict:
+        show_conflict(out, result.conflict)
+    show_cancellations(out, result.cancellations)
+    for plan in result.plans:
+        if plan.hash != seen[0].hash:
+            out.print()
             show_brief(out, plan)
-        else:
-            show_plan(out, plan, result.search)
-    if result.search and not result.plans:
+    if result.choices:
         out.print()
-        show_no_plan(out, result.search)
+        show_comparison(out, result.plans, result.choices)
+    if result.notes:
+        out.print()
+        out.print(*map(line, result.notes), sep="\n")
     show_next(out, result.next)

@@ -25,7 +25,7 @@ def standing_text(latest: Standing | None, elapsed: float, limit: float) -> str:
 
 
 @contextmanager
-def progress_line(limit: float) -> Iterator[Callable[[Standing], None] | None]:
+def progress_line(limit: float, words: str = "") -> Iterator[Callable[[Standing], None] | None]:
     """Gives the function to call with each better plan or bound, or None when nobody is watching."""
     if not sys.stderr.isatty():
         yield None
@@ -42,7 +42,7 @@ def progress_line(limit: float) -> Iterator[Callable[[Standing], None] | None]:
         latest = standing
 
     def frame() -> Spinner:
-        spinner.update(text=line(standing_text(latest, time.monotonic() - started, limit)))
+        spinner.update(text=line(words or standing_text(latest, time.monotonic() - started, limit)))
         return spinner
 
     with Live(console=out, get_renderable=frame, transient=True, refresh_per_second=8, redirect_stdout=False):

@@ -1,0 +1,1 @@
+"""Options and explanations, built from ordinary searches on changed copies of a question."""

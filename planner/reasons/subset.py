@@ -1,0 +1,51 @@
+"""A problem cut down to some activities. Whatever is possible for the whole is possible for the part."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from planner.model.job import Job
+from planner.model.supply import UNLIMITED
+from planner.rules.block import Block
+from planner.rules.order import Sequenced
+from planner.rules.problem import Problem, Promise
+
+
+def unlinked(job: Job, gone: Collection[str]) -> Job:
+    """No longer `after` these."""
+    after = {name: lag for name, lag in job.activity.after.items() if name not in gone}
+    return replace(job, activity=job.activity.model_copy(update={"after": after}))
+
+
+def _narrowed(promise: Promise, kept: Collection[str]) -> Iterator[Promise]:
+    rule = promise.rule
+    if isinstance(rule, Block) or (isinstance(rule, Sequenced) and rule.max_gap is not None):
+        # Closing ranks would hold two activities to a gap that was never asked of them.
+        runs = [tuple(run) for inside, run in groupby(promise.jobs, kept.__contains__) if inside]
+    else:
+        runs = [tuple(name for name in promise.jobs if name in kept)]
+    return (promise._replace(jobs=run) for run in runs if run)
+
+
+def bystanders(problem: Problem) -> frozenset[str]:
+    """Activities that must stay in a part, though free to be cancelled: the tolerated overload of a resource
+    that lost only some units is reckoned from them."""
+    partly_lost = (
+        name for name, shifts in problem.shifts.items() if any(-UNLIMITED < each.units < 0 for each in shifts)
+    )
+    flawed = (name for name in partly_lost if name in problem.resources and problem.is_flawed(name))
+    return frozenset(job.id for name in flawed for job, _, _ in problem.base_uses.get(name, ()))
+
+
+def subset(problem: Problem, kept: Collection[str]) -> Problem:
+    idle = bystanders(problem)
+    jobs = {}
+    for name, job in problem.jobs.items():
+        if name in kept:
+            gone = [earlier for earlier in job.activity.after if earlier not in kept]
+            jobs[name] = unlinked(job, gone) if gone else job
+        elif name in idle:
+            activity = job.activity.model_copy(update={"after": {}, "plenary": False})
+            jobs[name] = replace(job, activity=activity, may=job.may._replace(cancel=True))
+    promises = [part for promise in problem.promises for part in _narrowed(promise, kept)]
+    return replace(problem, jobs=jobs, promises=promises)

@@ -1,0 +1,87 @@
+"""What `why` and `save` print."""
+
+from rich.console import Console
+
+from planner.documents.results import SavedPlan, Trial, Why
+from planner.documents.views import Entry
+from planner.model.wording import counted, names
+from planner.render.terminal.changes import outcome, show_changes
+from planner.render.terminal.conflicts import show_conflict
+from planner.render.terminal.parts import (
+    MOST_LISTED,
+    bullets,
+    day_name,
+    glyphs,
+    listing,
+    show_next,
+    show_question,
+)
+from planner.render.terminal.plans import money_summary, search_summary, show_no_plan
+from planner.render.text import SHORT_HASH, VERDICT_STYLES, hanging, line
+
+
+def _place(entry: Entry) -> str:
+    parts = (
+        f"{day_name(p.start)} {p.start:%H:%M}" + (f" in {p.room}" if p.room else "") for p in entry.parts
+    )
+    return names(parts) or "not on the schedule"
+
+
+def _show_trial(out: Console, trial: Trial, best: str) -> None:
+    out.print()
+    style = "bold green" if trial.plan else "bold red" if trial.conflict else "bold yellow"
+    proved = " This is proved." if trial.conflict else ""
+    out.print(line((f"{trial.sentence[:1].upper()}{trial.sentence[1:]}.", style), proved))
+    if trial.conflict:
+        show_conflict(out, trial.conflict)
+        return
+    breaks = [each.message for each in trial.breaks]
+    listing(out, "With no other change, it would break this", "bold", breaks, MOST_LISTED)
+    if not (plan := trial.plan) or plan.hash == best:
+        return
+    if trial.differences:
+        out.print()
+        out.print(line(("Where that plan differs from the best", "bold")))
+        show_changes(out, trial.differences)
+    if trial.spared:
+        out.print(line(f"No longer changed: {names(trial.spared, MOST_LISTED)}."))
+    listing(out, "Needs approval for", "bold yellow", [each.message for each in plan.exceptions])
+    listing(out, "Misses these soft commitments", "bold", [each.message for each in plan.missed], MOST_LISTED)
+    out.print()
+    out.print(line(money_summary(plan)))
+    out.print(
+        line(("Plan ", "dim"), f"{plan.hash[:SHORT_HASH]}  ", (plan.verdict, VERDICT_STYLES[plan.verdict]))
+    )
+
+
+def show_why(out: Console, result: Why) -> None:
+    if not (show_question(out, result, result.steering) and result.activity and result.search):
+        return
+    out.print()
+    entry, plan, steered = result.activity, result.plan, bool(result.steering)
+    if plan is None:
+        show_no_plan(out, result.search, steered=steered)
+        if result.conflict:
+            show_conflict(out, result.conflict)
+    else:
+        proof = search_summary(result.search, plan.points, steered=steered)
+        out.print(
+            line(f"The best plan, {plan.hash[:SHORT_HASH]}, has {counted(plan.points, 'point')}, {proof}.")
+        )
+        out.print()
+        title = f" {entry.title}" if entry.title not in (None, entry.activity) else ""
+        out.print(line((entry.activity + title, "bold"), f", {_place(entry)}"))
+        becomes = "; ".join(outcome(result.change)) if result.change else "stays as it is"
+        cost = f", for {counted(result.change.points, 'point')}" if result.change else ""
+        out.print(hanging(glyphs(out, "→"), line((becomes, "green"), cost), 2))
+        out.print(line(("Why", "bold")))
+        bullets(out, result.reasons, MOST_LISTED)
+        if result.trial:
+            _show_trial(out, result.trial, plan.hash)
+    show_next(out, result.next)
+
+
+def show_saved(out: Console, result: SavedPlan) -> None:
+    out.print(line(f"Saved as the candidate {result.name} in {result.file}."), soft_wrap=True)
+    out.print("Edit its changes there; evaluate judges and prices the result.")
+    show_next(out, result.next)
