@@ -16,7 +16,7 @@ def show_report(out: Console, report: "Report") -> None:
     search = report.searched.search if report.searched else None
     if lead := report.lead:
         state = STATES.get(lead.state, ("not recorded", "dim"))
-        out.print(line(f"It opens on plan {lead.name} ({lead.hash[:SHORT_HASH]}): ", state, "."))
+        out.print(line(f"It opens on plan {lead.hash[:SHORT_HASH]} ({lead.name}): ", state, "."))
     elif search and search.status == "INFEASIBLE":
         out.print(line(("No plan exists", "bold red"), ". The page says why."))
     elif search and search.status == "UNKNOWN":

@@ -7,17 +7,18 @@ from typing import Any
 from planner.api import planning
 from planner.api.inputs import Inputs
 from planner.api.pictures.results import Option
-from planner.api.trust.case import examine, shown
+from planner.api.trust.case import Case, examine, shown
 from planner.api.trust.staleness import Present, overtaken
 from planner.documents.results import Plans
 from planner.documents.scenario import Scenario
 from planner.documents.views import PlanView, SearchView
 from planner.ledger.approvals import decisions
-from planner.ledger.plans import APPLIED, PROPOSED, Proposal, find_plan, hashed_part
-from planner.model.canonical import data_of, digest
+from planner.ledger.plans import APPLIED, PROPOSED, Origin, Proposal, find_plan, hashed_part
+from planner.model.canonical import data_of
 from planner.render.text import SHORT_HASH
 
 _PLANS_SCANNED = 200
+_NEXT = {"AWAITING_APPROVAL": "show", "APPROVED": "apply", "READY": "apply", "APPLIED_LOCALLY": "verify"}
 _PROGRESS = ("APPLIED_LOCALLY", "APPROVED", "READY", "AWAITING_APPROVAL", "NOT_RECORDED")
 
 
@@ -50,7 +51,9 @@ class Shelf:
     def __init__(self, inputs: Inputs) -> None:
         self.inputs, self.ledger, self.event = inputs, inputs.ledger, inputs.event.name
         self.present = Present(inputs.ledger)
-        self._stale: dict[str, list[str]] = {}
+        files = Origin(inputs.event_path, inputs.scenario_path)
+        self.commitments = self.present.already_read(files, inputs.event, inputs.scenario)
+        self._cases: dict[int, Case] = {}
 
     def recent(self) -> list[Proposal]:
         """Newest first."""
@@ -67,14 +70,18 @@ class Shelf:
     def decided(self, proposal: Proposal) -> bool:
         return bool(decisions(self.ledger, self.event, proposal.hash))
 
+    def case(self, proposal: Proposal) -> Case:
+        entry = proposal.entries[-1].number
+        if entry not in self._cases:
+            self._cases[entry] = examine(proposal)
+        return self._cases[entry]
+
     def stale(self, proposal: Proposal) -> list[str]:
-        if proposal.hash not in self._stale:
-            changes = self.present.changes_since(proposal)
-            self._stale[proposal.hash] = changes or overtaken(proposal.document(), self.ledger.now())
-        return self._stale[proposal.hash]
+        changes = self.present.changes_since(proposal)
+        return changes or overtaken(self.case(proposal).view.document, self.ledger.now())
 
     def option(self, proposal: Proposal) -> Option:
-        case = examine(proposal)
+        case = self.case(proposal)
         seen, view, short = shown(case, self.ledger, current=True), case.view, proposal.hash[:SHORT_HASH]
         state, reasons = seen.state, seen.reasons
         if state not in ("FAIL", "APPLIED_LOCALLY") and (stale := self.stale(proposal)):
@@ -83,13 +90,7 @@ class Shelf:
         if state == "AWAITING_APPROVAL" and not approvals:
             following = planning.step_after(self.inputs, view)
         else:
-            verbs = {
-                "AWAITING_APPROVAL": "show",
-                "APPROVED": "apply",
-                "READY": "apply",
-                "APPLIED_LOCALLY": "verify",
-            }
-            following = self.inputs.by_hash(verbs[state], short) if state in verbs else ()
+            following = self.inputs.by_hash(_NEXT[state], short) if state in _NEXT else ()
         # A search may find a candidate again. It keeps the name that its author gave it.
         named = next(
             (each.data for each in reversed(proposal.entries) if not each.data["search"]), proposal.latest
@@ -97,16 +98,13 @@ class Shelf:
         return Option.model_construct(
             **{**dict(view), "name": named["name"], "title": named["title"]},
             state=state,
-            search=seen.search and SearchView(status=seen.search.status, bound=seen.search.bound, seconds=0),
+            search=SearchView(**dict(seen.search), seconds=0) if seen.search else None,
             reasons=reasons,
             approvals=approvals,
             next=following,
         )
 
-    def options(
-        self,
-        proposals: list[Proposal],
-    ) -> list[Option]:
+    def options(self, proposals: list[Proposal]) -> list[Option]:
         """The newest under each name, and any that a person has decided on; in the order recorded."""
         kept, names = [], set[str]()
         for proposal in proposals:
@@ -123,25 +121,28 @@ class Shelf:
 
     def answering(self) -> Iterator[Proposal]:
         """Plans for the open question. A stale one is kept only if someone has already decided on it."""
-        inputs, commitments = self.inputs, None
+        inputs = self.inputs
         asked = data_of(hashed_part(inputs.scenario or Scenario()))
         path = inputs.scenario_path and inputs.scenario_path.resolve()
         for proposal in self.recent():
             previous, stated = _question(proposal)
             if previous != inputs.situation.previous:
                 continue
-            if self.decided(proposal) and path and proposal.origin.scenario == path:
+            same = stated == asked and proposal.commitments == self.commitments
+            related = stated == asked or (path is not None and proposal.origin.scenario == path)
+            decided = related and self.decided(proposal)
+            if (same or decided) and (decided if self.stale(proposal) else same):
                 yield proposal
-            elif stated == asked:
-                commitments = commitments or digest(inputs.event)
-                if self.decided(proposal) if self.stale(proposal) else proposal.commitments == commitments:
-                    yield proposal
 
 
 def _unrecorded(view: PlanView, following: tuple[str, ...], search: SearchView | None = None) -> Option:
     failing = view.verdict == "FAIL"
-    state = "FAIL" if failing else "NOT_RECORDED"
-    return Option.model_construct(**dict(view), state=state, search=search, next=() if failing else following)
+    return Option.model_construct(
+        **dict(view),
+        state="FAIL" if failing else "NOT_RECORDED",
+        search=search,
+        next=() if failing else following,
+    )
 
 
 def _with_candidates(shelf: Shelf, recorded: list[Option], solver: Solver) -> list[Option]:
@@ -176,6 +177,7 @@ def open_options(shelf: Shelf, solver: Solver) -> tuple[list[Option], Plans | No
     if any(each.state not in ("FAIL", "STALE") for each in options):
         return options, None
     found = solver.answer(planning.plan, inputs, solver.record)
+    options = [each for each in options if all(each.hash != view.hash for view in found.plans)]
     for index, view in enumerate(found.plans):
         if found.recorded:
             options.append(shelf.option(find_plan(shelf.ledger, view.hash)))

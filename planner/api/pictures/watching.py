@@ -75,6 +75,8 @@ class Watch:
             self.report, self.fault = self._read(), ()
         except BadInput as error:
             self.fault = tuple(map(str, error.mistakes))
+            faulty = (Path(each.file) for each in error.mistakes if each.file)
+            self._stamps = {path: _stamp(path) for path in faulty} | self._stamps
         except (PlannerError, OSError) as error:
             self.fault = (str(error),)
         return True

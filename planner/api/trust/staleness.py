@@ -35,6 +35,13 @@ class Present:
     ledger: Ledger
     _read: dict[tuple[Path | None, Path | None], _Files | BadInput] = field(default_factory=dict)
 
+    def already_read(self, origin: Origin, event: Event, scenario: Incident | None) -> str:
+        """Take these as the content of those files. Returns the commitments' digest."""
+        commitments, stated = (path and path.resolve() for path in (origin.commitments, origin.scenario))
+        files = _Files(event, digest(event), hashed_part(scenario) if stated and scenario else None)
+        self._read[commitments, None] = self._read[commitments, stated] = files
+        return files.digest
+
     def changes_since(self, proposal: Proposal) -> list[str]:
         """What has changed since it was planned. The clock having moved on is no change."""
         last = self.ledger.last(proposal.event, APPLIED)

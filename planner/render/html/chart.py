@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from planner.documents.resolve import resolve
 from planner.documents.views import ChangeView, Entry, PartView
 from planner.graph.facts import closures
 from planner.model.time import DAY, at, local, minutes_of
-from planner.model.windows import Span
+from planner.model.windows import Span, common
 from planner.render.terminal.changes import in_reading_order
 from planner.render.terminal.parts import day_name
 from planner.rules.problem import Problem
@@ -54,6 +55,9 @@ class Lane:
     rows: int
     bars: list[Bar]
     closed: list[tuple[float, float]]
+    """When an incident takes it."""
+    shut: list[tuple[float, float]]
+    """When it never was available."""
 
     @property
     def looks(self) -> list[str]:
@@ -89,7 +93,7 @@ def _lanes_of(item: _Item) -> Sequence[str]:
     return [item.part.room] if item.part.room else item.part.uses or [_NO_LANE]
 
 
-def _by_lane(items: Sequence[_Item]) -> dict[str, list[_Item]]:
+def _by_lane(items: Sequence[_Item]) -> defaultdict[str, list[_Item]]:
     lanes = defaultdict(list)
     for item in items:
         for lane in _lanes_of(item):
@@ -97,9 +101,9 @@ def _by_lane(items: Sequence[_Item]) -> dict[str, list[_Item]]:
     return lanes
 
 
-def _naturally(name: str) -> str:
+def _naturally(name: str) -> tuple[bool, str, str]:
     """Room 2 before room 10, and whatever has no lane last."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold()) or "\U0010ffff"
+    return name == _NO_LANE, re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold()), name
 
 
 def _frames(items: Sequence[_Item], timezone: str) -> Iterator[tuple[str, Span, list[_Item]]]:
@@ -148,11 +152,9 @@ class _Axis:
     def lane(self, name: str, items: Sequence[_Item], *, outages: bool) -> Lane:
         """Bars that overlap go on further rows, so that none hides another."""
         start, end = self.span
-        inside = (each for each in items if each.span[0] <= end and each.span[1] >= start)
+        inside = (each for each in items if self._shows(each.span))
         bars, busy, free, rows = [], list[tuple[int, int]](), list[int](), 0
         for item in sorted(inside, key=lambda each: (each.span[0], each.number is None)):
-            if item.number is None and item.span[0] < item.span[1] and not self._shows(item.span):
-                continue
             while busy and busy[0][0] <= item.span[0]:
                 heappush(free, heappop(busy)[1])
             row = heappop(free) if free else rows
@@ -161,17 +163,21 @@ class _Axis:
             title = item.entry.title or item.entry.activity
             bars.append(Bar(*self.stretch(item.span), row, item.look, item.number, title, slot(item.part)))
         resource = self.problem.resources.get(name)
-        closed = closures(self.problem, name, self.span) if outages else []
+        opened = common(self.problem.opened(name), [self.span]) if resource else [self.span]
+        closed = common(closures(self.problem, name, self.span), opened) if outages else []
+        edges = [start, *(edge for span in opened for edge in span), end]
         return Lane(
             name=(resource and resource.name) or name or "no resource",
             note=f"{resource.seats:,} seats" if resource and resource.seats else "",
             rows=max(rows, 1),
             bars=bars,
             closed=[self.stretch(each) for each in closed],
+            shut=[self.stretch(gap) for gap in zip(edges[::2], edges[1::2], strict=True) if gap[0] < gap[1]],
         )
 
     def _shows(self, span: Span) -> bool:
-        return span[0] < self.span[1] and span[1] > self.span[0]
+        start, end = self.span
+        return start <= span[0] <= end if span[0] == span[1] else span[0] < end and span[1] > start
 
     def panel(self, title: str, sides: dict[str, list[Lane]]) -> Panel:
         now = self.problem.now
@@ -179,32 +185,56 @@ class _Axis:
         return Panel(title, self.ticks(), self.percent(now) if now is not None and shown else None, sides)
 
 
-def chart_of(situation: Situation, changes: Sequence[ChangeView], *, whole: bool = False) -> list[Panel]:
-    """Before and after, in the lanes and hours that change. With `whole`, everything as it is afterwards."""
-    problem, changed = resolve(situation), {change.activity for change in changes}
-    before, after = list[_Item](), list[_Item]()
-    for number, change in enumerate(in_reading_order(changes), 1):
-        before += _items(change, change.before, "cancelled" if change.cancelled else "was", number)
-        after += _items(change, (*change.done, *change.parts), "now", number)
-    entries = (entry for entry in schedule(problem) if entry.activity not in changed)
-    others = [item for entry in entries for item in _items(entry, (*entry.done, *entry.parts), "other")]
-    panels = []
-    behind = {} if whole else _by_lane(others)
-    for title, span, members in _frames(
-        [*after, *others] if whole else [*before, *after], problem.say.timezone
-    ):
-        axis = _Axis(problem, span)
-        was = _by_lane([item for item in members if item.look in ("was", "cancelled")])
-        now = _by_lane([item for item in members if item.look in ("now", "other")])
-        # A lane that something left is drawn afterwards too: its gap or its outage is the point.
-        sides = {"": now} if whole else {"Before": was, "After": {name: [] for name in was} | now}
-        drawn = {
-            side: [
-                axis.lane(name, [*lanes[name], *behind.get(name, ())], outages=side != "Before")
-                for name in sorted(lanes, key=lambda name: (name not in was, _naturally(name)))
-            ]
-            for side, lanes in sides.items()
-            if lanes
-        }
-        panels.append(axis.panel(title, drawn))
-    return panels
+@dataclass(frozen=True)
+class Canvas:
+    """A situation's schedule, on which any number of its plans can be drawn."""
+
+    situation: Situation
+
+    def at(self, situation: Situation) -> "Canvas":
+        return self if situation == self.situation else Canvas(situation)
+
+    @cached_property
+    def _problem(self) -> Problem:
+        return resolve(self.situation)
+
+    @cached_property
+    def _standing(self) -> list[_Item]:
+        entries = schedule(self._problem)
+        return [item for entry in entries for item in _items(entry, (*entry.done, *entry.parts), "other")]
+
+    def _sorted_out(self, changes: Sequence[ChangeView]) -> tuple[list[_Item], list[_Item], list[_Item]]:
+        """What changes as it was, the same as it becomes, and everything else."""
+        before, after, changed = list[_Item](), list[_Item](), {change.activity for change in changes}
+        for number, change in enumerate(in_reading_order(changes), 1):
+            before += _items(change, change.before, "cancelled" if change.cancelled else "was", number)
+            after += _items(change, (*change.done, *change.parts), "now", number)
+        return before, after, [item for item in self._standing if item.entry.activity not in changed]
+
+    def before_and_after(self, changes: Sequence[ChangeView]) -> list[Panel]:
+        """Only the lanes and hours in which something changes."""
+        before, after, others = self._sorted_out(changes)
+        behind, panels = _by_lane(others), []
+        for title, span, members in _frames([*before, *after], self._problem.say.timezone):
+            axis = _Axis(self._problem, span)
+            was = _by_lane([item for item in members if item.look != "now"])
+            now = _by_lane([item for item in members if item.look == "now"])
+            # A lane that something left is drawn afterwards too: its gap or its outage is the point.
+            left = sorted(was, key=_naturally)
+            both = [*left, *sorted(now.keys() - was.keys(), key=_naturally)]
+            sides = {
+                "Before": [axis.lane(name, was[name] + behind[name], outages=False) for name in left],
+                "After": [axis.lane(name, now[name] + behind[name], outages=True) for name in both],
+            }
+            panels.append(axis.panel(title, {side: lanes for side, lanes in sides.items() if lanes}))
+        return panels
+
+    def whole(self, changes: Sequence[ChangeView] = ()) -> list[Panel]:
+        """Everything, as it is after these changes."""
+        _, after, others = self._sorted_out(changes)
+        panels = []
+        for title, span, members in _frames([*after, *others], self._problem.say.timezone):
+            axis, lanes = _Axis(self._problem, span), _by_lane(members)
+            drawn = [axis.lane(name, lanes[name], outages=True) for name in sorted(lanes, key=_naturally)]
+            panels.append(axis.panel(title, {"": drawn}))
+        return panels

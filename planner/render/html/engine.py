@@ -40,6 +40,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # Folding constants takes longer than any one page gains.
     )
     made.filters.update(
         money=show_money,
@@ -54,7 +55,7 @@ def _environment() -> Environment:
     )
     made.globals.update(
         asset=asset,
-        chart_of=chart.chart_of,
+        Canvas=chart.Canvas,
         spending_of=budget.spending_of,
         outcome=changes.outcome,
         in_reading_order=changes.in_reading_order,

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from planner.model.wording import counted, names
 from planner.render.html.engine import asset, macro, rendered
+from planner.render.text import SHORT_HASH
 
 if TYPE_CHECKING:
     from planner.api.pictures.results import Report
@@ -28,7 +29,9 @@ def _steps(report: "Report") -> Iterator[Step]:
     if (lead := report.lead) is None:
         return
     recorded, applied = lead.state != "NOT_RECORDED", lead.state == "APPLIED_LOCALLY"
-    yield Step("Proposed", recorded, f"Plan {lead.name}" + ("" if recorded else " is not recorded yet"))
+    yield Step(
+        "Proposed", recorded, f"{lead.name}, as {lead.hash[:SHORT_HASH]}" if recorded else "Not recorded yet"
+    )
     signers = names(dict.fromkeys(each.signer for each in lead.approvals))
     if lead.verdict == "PASS" and not signers:
         yield Step("Approved", False, "Not needed: it passes")
@@ -45,7 +48,7 @@ def _steps(report: "Report") -> Iterator[Step]:
         yield Step(
             "Delivered",
             kept == len(promises),
-            f"Evidence accepted for {kept:,} of {counted(len(promises), 'promise')}",
+            f"Evidence accepted for {kept:,} of {counted(len(promises), 'promise')} with proof",
         )
     else:
         yield Step("Delivered", False, "Unknown: no promise asks for evidence")
