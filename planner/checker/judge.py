@@ -33,13 +33,14 @@ class Judgement:
 def check(problem: Problem, repair: Repair) -> Judgement:
     _refuse_malformed(problem, repair)
     schedule = Schedule(problem, repair)
-    violations = list(_limits(schedule))
+    restored = flaws(problem.undone) if problem.undone else ()
+    violations = [each for each in _limits(schedule) if each not in restored]
     needing = [each for job, placement in schedule.changed() for each in exceptions(job, placement, problem)]
     priced = {job.id: charges(job, placement, problem) for job, placement in schedule.changed()}
     points = sum(sum(rows.values()) for rows in priced.values())
     missed: list[Finding] = []
-    for promise in problem.promises:
-        broken, rule = breaches(promise, schedule), promise.rule
+    for number, promise in enumerate(problem.promises):
+        broken, rule = _remembered(number, promise, schedule), promise.rule
         if rule.strength == "hard":
             violations += [_finding(rule.rule, promise, breach) for breach in broken]
         elif broken:
@@ -55,10 +56,17 @@ def check(problem: Problem, repair: Repair) -> Judgement:
 
 
 def breaches(promise: Promise, schedule: Schedule) -> list[Breach]:
-    """What an applied plan cancelled has been answered for, and counts again only if it comes back."""
-    jobs = (schedule.problem.jobs[name] for name in promise.jobs)
-    counted = [job for job in jobs if job.state != "cancelled" or job.id in schedule.changes]
-    return list(promise.rule.check(counted, schedule))
+    return list(promise.rule.check([schedule.problem.jobs[name] for name in promise.jobs], schedule))
+
+
+def _remembered(number: int, promise: Promise, schedule: Schedule) -> list[Breach]:
+    """A search checks many plans, and each leaves most promises alone."""
+    if not schedule.changes.keys().isdisjoint(promise.jobs):
+        return breaches(promise, schedule)
+    standing = schedule.problem.standing_breaches
+    if number not in standing:
+        standing[number] = breaches(promise, schedule)
+    return standing[number]
 
 
 def _finding(kind: str, promise: Promise, breach: Breach) -> Finding:
@@ -97,6 +105,8 @@ def displaced(problem: Problem) -> dict[str, tuple[Finding, ...]]:
 
 def flaws(problem: Problem) -> tuple[Finding, ...]:
     """The limits that the published plan already breaks, and that a repair may leave broken."""
-    standing = set(_limits(Schedule(replace(problem, tolerant=True), Repair())))
+    standing = set(
+        _limits(Schedule(problem if problem.tolerant else replace(problem, tolerant=True), Repair()))
+    )
     strict = _limits(Schedule(replace(problem, tolerant=False), Repair()))
     return tuple(finding for finding in strict if finding not in standing)

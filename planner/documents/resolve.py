@@ -1,10 +1,11 @@
 """From a situation to a problem: the file, then each applied plan, then this incident and the clock."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from planner.documents.clock import settle
 from planner.documents.days import hours_of, published_spans, under_way
+from planner.documents.event import Event
 from planner.documents.jobs import basis_of, job_of, keep_remainder, remedies, reshare, take_change, take_fact
 from planner.documents.plan import Situation, Stage
 from planner.documents.scenario import Incident
@@ -14,7 +15,7 @@ from planner.model.job import Job
 from planner.model.money import ZERO
 from planner.model.supply import UNLIMITED, Shift
 from planner.model.time import DAY, local
-from planner.model.timetable import ROOM, Activity, May, Resource
+from planner.model.timetable import ROOM, Activity, Alternative, May, Resource
 from planner.model.windows import ALWAYS, Span, common, overlap
 from planner.model.wording import Say
 from planner.rules import Rule
@@ -28,7 +29,7 @@ _NOTHING_STATED = May.model_construct()
 
 def resolve(situation: Situation) -> Problem:
     scenarios = [*(stage.scenario for stage in situation.history), situation.scenario]
-    withdrawn = {f.withdraw for each in scenarios for f in each.incident if isinstance(f, Withdrawal)}
+    withdrawn = {plan for each in scenarios for plan in _withdrawn_by(each)}
     fold = _Fold(situation, scenarios)
     for number, stage in enumerate(situation.history):
         if stage.hash not in withdrawn:
@@ -41,7 +42,43 @@ def resolve(situation: Situation) -> Problem:
     if fold.draft.now is not None:
         settle(replace(fold.draft), fold.draft.now, number)
     fold.finish()
-    return replace(fold.draft, promises=_promises(situation, fold.jobs, withdrawn))
+    return replace(fold.draft, promises=_promises(situation, fold.jobs, withdrawn), undone=_undone(situation))
+
+
+def _withdrawn_by(scenario: Incident) -> set[str]:
+    return {fact.withdraw for fact in scenario.incident if isinstance(fact, Withdrawal)}
+
+
+def _undone(situation: Situation) -> Problem | None:
+    """How things stood before the first plan that this scenario withdraws."""
+    withdrawn, history = _withdrawn_by(situation.scenario), situation.history
+    first = next((index for index, stage in enumerate(history) if stage.hash in withdrawn), None)
+    return None if first is None else resolve(Situation(event=situation.event, history=history[:first]))
+
+
+def _refuse_orphans(scenario: Incident, event: Event, known: tuple[Container[str], Container[str]]) -> None:
+    """An applied scenario's extras can outlive what they name in the file."""
+    resources, activities = known
+    missing = [
+        (name, need)
+        for name, each in scenario.resources.items()
+        for need in each.needs
+        if name not in event.resources and need not in resources
+    ]
+    for name in scenario.activities.keys() - event.activities.keys():
+        activity = scenario.activities[name]
+        ways: list[Activity | Alternative] = [activity, *activity.alternatives.values()]
+        named = [each for way in ways for each in (way.room, *(way.uses or ()), *(way.consumes or ()))]
+        missing += [(name, each) for each in named if each and each not in resources]
+        missing += [(name, each) for each in activity.after if each not in activities]
+    if missing:
+        raise BadInput(
+            *(
+                f'"{name}", which an applied scenario added, relies on "{gone}", which the commitments '
+                f'file no longer has. Put it back, or add "{name}" to the file as it should now be'
+                for name, gone in sorted(set(missing))
+            )
+        )
 
 
 class _Fold:
@@ -56,8 +93,11 @@ class _Fold:
             offered |= scenario.resources
         activities |= event.activities
         self.resources = dict(sorted((offered | event.resources).items()))
+        for stage in situation.history:
+            _refuse_orphans(stage.scenario, event, (self.resources, activities))
         self.shifts: dict[str, list[Shift]] = {}
         self.left: dict[str, int] = {}
+        self.overdrawn: dict[str, int] = {}
         self.jobs = self._jobs(situation, activities)
         now = max((each.now for each in scenarios if each.now is not None), default=None)
         listed = list(activities.values())
@@ -85,11 +125,13 @@ class _Fold:
             now=now,
             earliest=0 if now is None else now + situation.scenario.notice,
             tolerant=not situation.mend,
-            undoing=any(isinstance(fact, Withdrawal) for fact in situation.scenario.incident),
+            undoing=bool(_withdrawn_by(situation.scenario)),
             say=Say(event.timezone, days.pop() if len(days) == 1 else None),
+            overdrawn=self.overdrawn,
         )
         self._give_calendars(situation)
-        self._tolerate_published(not situation.mend)
+        for job in () if situation.mend else self.jobs.values():
+            self._tolerate_crowd(job)
 
     def _jobs(self, situation: Situation, activities: dict[str, Activity]) -> dict[str, Job]:
         event = situation.event
@@ -114,11 +156,10 @@ class _Fold:
                     calendar = common(calendar, draft.opened(resource))
             job.calendar = calendar
 
-    def _tolerate_published(self, tolerant: bool) -> None:
-        for job in self.jobs.values() if tolerant else ():
-            if job.audience and job.base.parts and job.activity.room:
-                seats = self.resources[job.activity.room].seats
-                job.crowded = seats is not None and job.audience > seats
+    def _tolerate_crowd(self, job: Job) -> None:
+        if job.audience and len(job.base.parts) == 1 and (room := job.base.parts[0].room):
+            seats = self.resources[room].seats
+            job.crowded = seats is not None and job.audience > seats
 
     def _update(self, name: str, **values: object) -> None:
         self.resources[name] = self.resources[name].model_copy(update=values)
@@ -178,6 +219,8 @@ class _Fold:
             take_change(job, placement)
             if job.audience != sum(part.audience or 0 for part in placement.parts):
                 reshare(job, self.resources)
+            if _withdrawn_by(stage.scenario):
+                self._tolerate_crowd(job)
         for name, count in stage.rent.items():
             if name not in self.resources:
                 continue
@@ -215,8 +258,8 @@ class _Fold:
         gone = sum(job.mode.consumes[name] for job in takers if job.started)
         if name in self.left:
             stock = self.left[name] + gone
-        elif self.draft.tolerant:
-            stock = max(stock, sum(job.mode.consumes[name] for job in takers))
+        else:
+            self.overdrawn[name] = max(0, sum(job.mode.consumes[name] for job in takers) - max(stock, gone))
         self._update(name, stock=max(stock, gone))
 
 

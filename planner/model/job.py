@@ -70,6 +70,11 @@ class Job:
         return self.state == "fixed" or bool(self.done)
 
     @property
+    def begun_at(self) -> int | None:
+        """When the part of it that was done before an interruption started."""
+        return min(self.done[0].starts) if self.done else None
+
+    @property
     def mode(self) -> Mode:
         return self.modes[self.base.alternative]
 
@@ -114,6 +119,8 @@ class Job:
 
     def extent(self, placement: Placement) -> Span:
         """From its first start to its last end."""
+        if len(placement.parts) == 1:
+            return (start := placement.parts[0].start), self.end(start, placement.duration)
         starts = [part.start for part in placement.parts]
         return min(starts), self.end(max(starts), placement.duration)
 

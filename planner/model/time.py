@@ -147,6 +147,11 @@ def parse_duration(value: Any) -> int:
     return _length(f"{value}m" if type(value) is int else str(value))
 
 
+def parse_lag(value: Any) -> int:
+    text = f"{value}m" if type(value) is int else str(value).strip()
+    return -_length(text[1:]) if text.startswith("-") else parse_duration(value)
+
+
 @lru_cache(maxsize=16384)
 def utc_text(minute: int) -> str:
     return datetime.fromtimestamp(minute * 60, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -162,6 +167,8 @@ def time_text(minute: int) -> str:
 
 
 def duration_text(minutes: int) -> str:
+    if minutes < 0:
+        return f"-{duration_text(-minutes)}"
     days, rest = divmod(minutes, DAY)
     parts = zip((days, *divmod(rest, 60)), "dhm", strict=True)
     return "".join(f"{amount}{unit}" for amount, unit in parts if amount) or "0m"
@@ -177,4 +184,10 @@ Duration = Annotated[
     PlainValidator(parse_duration, json_schema_input_type=str),
     PlainSerializer(duration_text, return_type=str, when_used="json"),
 ]
+Lag = Annotated[
+    int,
+    PlainValidator(parse_lag, json_schema_input_type=str),
+    PlainSerializer(duration_text, return_type=str, when_used="json"),
+]
+"""A duration that may be negative."""
 Timezone = Annotated[str, AfterValidator(zone_name)]

@@ -43,5 +43,7 @@ class Say:
         if end >= ALWAYS[1]:
             return f"any time from {self.time(start)}"
         if self.date(start) == self.date(max(start, end - 1)):
-            return f"{self.time(start)}-{local(end, self.timezone):%H:%M}"
+            if self.date(end) == self.date(start):
+                return f"{self.time(start)}-{local(end, self.timezone):%H:%M}"
+            return f"{self.time(start)}-24:00"
         return f"{self.time(start)} to {self.time(end)}"

@@ -1,49 +1,36 @@
-"""The rules that a commitment can name. To add one, write its file and list it here."""
+"""The rules that a commitment can name. To add one, write its file and list its name here."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Annotated, Any, Union
 
 from pydantic import Discriminator, SerializeAsAny, Tag
 
 from planner.model.commitment import Commitment
-from planner.rules import (
-    apart,
-    at_most,
-    avoid,
-    block,
-    daily_load,
-    different_days,
-    features,
-    finish,
-    happens,
-    order,
-    rooms,
-    same_day,
-    same_room,
-    together,
-    window,
-)
 from planner.rules.base import Rule
 
 __all__ = ["RULES", "AnyCommitment", "Rule"]
 
-_CLASSES: tuple[type[Rule], ...] = (
-    window.Window,
-    happens.Happens,
-    features.Features,
-    rooms.Rooms,
-    avoid.Avoid,
-    together.Together,
-    apart.Apart,
-    order.Order,
-    same_room.SameRoom,
-    block.Block,
-    same_day.SameDay,
-    different_days.DifferentDays,
-    at_most.AtMost,
-    daily_load.DailyLoad,
-    finish.Finish,
+_NAMES = (
+    "window",
+    "happens",
+    "features",
+    "rooms",
+    "avoid",
+    "together",
+    "apart",
+    "order",
+    "same_room",
+    "block",
+    "same_day",
+    "different_days",
+    "at_most",
+    "daily_load",
+    "finish",
 )
-RULES: dict[str, type[Rule]] = {rule.model_fields["rule"].default: rule for rule in _CLASSES}
+RULES: dict[str, type[Rule]] = {
+    name: getattr(import_module(f"{__name__}.{name}"), name.title().replace("_", "")) for name in _NAMES
+}
+"""The rule `same_room` is the class `SameRoom` in same_room.py."""
 NO_RULE = "(no rule)"
 
 

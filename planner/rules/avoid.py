@@ -6,7 +6,7 @@ from pydantic import model_validator
 from planner.model.base import Ids
 from planner.model.job import Job
 from planner.model.placement import Placement
-from planner.model.windows import Windows, outside
+from planner.model.windows import Span, Windows, outside
 from planner.model.wording import Say, names
 from planner.rules.base import ActivityRule
 from planner.rules.encoding import Box, Demand
@@ -54,16 +54,19 @@ class Avoid(ActivityRule):
                 yield f"{job.id} uses {name}", job.length
             elif unwanted := [each for each in problem.resources[name].features if each in self.features]:
                 yield f"{job.id} uses {name}, which has {names(unwanted)}", job.length
-        barred = problem.windows(self.during)
+        barred = problem.windows(self.during) if self.during else ()
         for start in sorted(placement.starts):
             end = job.end(start, placement.duration)
             if hit := next((span for span in barred if span[0] < end and start < span[1]), None):
-                miss = min(max(opens - start, end - closes) for opens, closes in outside(barred) or [(0, 0)])
+                miss = min(max(opens - start, end - closes) for opens, closes in self._gaps(problem))
                 yield f"{job.id} runs {say.span(start, end)}, into {say.span(*hit)}", miss
 
     def demand(self, job: Job, problem: Problem) -> Demand:
         if job.state == "fixed":
             return Demand()
         barred = frozenset(self.resources).union(*(problem.having.get(each, ()) for each in self.features))
-        gaps = outside(problem.windows(self.during)) or [(0, 0)]
-        return Demand([Box(opens, last_end=closes) for opens, closes in gaps], barred, barred)
+        return Demand([Box(opens, last_end=closes) for opens, closes in self._gaps(problem)], barred, barred)
+
+    def _gaps(self, problem: Problem) -> list[Span]:
+        """If all time is barred, a breach is measured from before the event."""
+        return outside(problem.windows(self.during)) or [(0, problem.horizon[0])]

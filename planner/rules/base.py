@@ -74,6 +74,7 @@ class ActivityRule(Rule):
 
     def check(self, jobs: Sequence[Job], schedule: Schedule) -> Iterator[Breach]:
         for job in jobs:
+            # What an applied plan cancelled has been answered for, and counts again only if it comes back.
             if not job.ended and (job.base.parts or job.id in schedule.changes):
                 faults = list(self.faults(job, schedule.of(job), schedule))
                 if faults:
@@ -89,7 +90,8 @@ class ActivityRule(Rule):
 
 
 class GroupRule(Rule):
-    """A rule about how activities stand to each other."""
+    """A rule about how activities stand to each other. Cancelling one of them must never add to its cost:
+    the solver's bound relies on that."""
 
     one_room: ClassVar[bool] = False
     """Whether each further room is a breach. The solver's bound can then take it into account."""

@@ -1,5 +1,6 @@
 """Windows among a rule's fields: their edges, and their words."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from planner.model.windows import ALWAYS, Period, window_data
@@ -13,5 +14,11 @@ def edges(windows: Sequence[Period], once: bool) -> list[int]:
 
 
 def describe(windows: Sequence[Period], span: Callable[[int, int], str]) -> str:
-    words = (str(window_data(each)) if each.weekdays else span(each.start, each.end) for each in windows)
+    words = (_weekly(each) if each.weekdays else span(each.start, each.end) for each in windows)
     return names(words, joiner="or")
+
+
+def _weekly(window: Period) -> str:
+    text, days = str(window_data(window)), window.weekdays
+    in_a_row = len(days) > 2 and days[-1] - days[0] == len(days) - 1
+    return re.sub(",.*,", "-", text) if in_a_row else text

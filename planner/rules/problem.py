@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,12 +13,13 @@ from planner.model.job import Job, Mode
 from planner.model.money import ZERO
 from planner.model.placement import Placement, Repair
 from planner.model.supply import UNLIMITED, Load, Shift, Stretch, stretches
+from planner.model.time import DAY
 from planner.model.timetable import ROOM, Points, Resource, Travel
-from planner.model.windows import ALWAYS, Period, Span, expand, merged
+from planner.model.windows import ALWAYS, EVERY_DAY, Period, Span, expand, merged
 from planner.model.wording import Say
 
 if TYPE_CHECKING:
-    from planner.rules.base import Rule
+    from planner.rules.base import Breach, Rule
 
 
 class Promise(NamedTuple):
@@ -73,15 +74,45 @@ class Problem:
     tolerant: bool
     undoing: bool
     say: Say
+    overdrawn: Mapping[str, int] = field(default_factory=dict)
+    """By how much the published plan consumes more of a resource than its stock."""
+    undone: Problem | None = None
+    """How things stood before the plan that this scenario withdraws. Its flaws may come back."""
+
+    def stock(self, resource: str) -> int:
+        """The most that all activities together may consume, without buying any."""
+        return (self.resources[resource].stock or 0) + self.tolerant * self.overdrawn.get(resource, 0)
+
+    @cached_property
+    def overrunning(self) -> list[Job]:
+        """Those that this incident makes longer."""
+        return [job for job in self.jobs.values() if job.base.duration > job.held]
+
+    @cached_property
+    def users(self) -> dict[str, list[Job]]:
+        """Who has each resource among its `uses` before any repair."""
+        users: dict[str, list[Job]] = {}
+        for job in self.jobs.values():
+            for name in job.base.uses:
+                users.setdefault(name, []).append(job)
+        return users
+
+    @cached_property
+    def standing_breaches(self) -> dict[int, list[Breach]]:
+        """The checker's memory of each promise, by position, with none of its activities changed."""
+        return {}
 
     @cached_property
     def _windows(self) -> dict[tuple[Period, ...], list[Span]]:
         return {}
 
     def windows(self, windows: tuple[Period, ...]) -> list[Span]:
-        """Windows as merged spans. Those that repeat are laid out over the horizon."""
+        """Windows as merged spans. Those that repeat are laid out over the horizon, and far enough past it
+        to hold the nearest of each."""
         if windows not in self._windows:
-            daily = expand([each for each in windows if each.weekdays], self.horizon, self.say.timezone)
+            margin = 6 * DAY * any(each.weekdays not in ((), EVERY_DAY) for each in windows)
+            within = self.horizon[0] - margin, self.horizon[1] + margin
+            daily = expand([each for each in windows if each.weekdays], within, self.say.timezone)
             once = [(each.start, each.end) for each in windows if not each.weekdays]
             self._windows[windows] = merged([*daily, *once])
         return self._windows[windows]
@@ -142,7 +173,11 @@ class Problem:
     def demand(self, resource: str) -> dict[str, int]:
         """What using one unit takes: itself and, along every path, all that it needs."""
         known = self._demands
-        waiting = [] if resource in known else [resource]
+        if resource in known:
+            return known[resource]
+        if not self.resources[resource].needs:
+            return {resource: 1}
+        waiting = [resource]
         while waiting:
             needs = self.resources[waiting[-1]].needs
             if missing := [need for need in needs if need not in known]:
@@ -219,6 +254,11 @@ class Problem:
             supply = (stretch for pad in self.pads(resource) for stretch in self.supply(resource, pad))
             self._flawed[resource] = any(stretch.tolerated > stretch.units for stretch in supply)
         return self._flawed[resource]
+
+    def always_has(self, resource: str, units: int) -> bool:
+        """Whether it has that many units at all times. This is much quicker than `supply`."""
+        plain = self.resources[resource].available is None and resource not in self.shifts
+        return plain and units <= self.units(resource)
 
     def pads(self, resource: str) -> tuple[int, ...]:
         """A resource is counted once as it is used and, with a changeover, again with that added."""

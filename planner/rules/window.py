@@ -63,7 +63,7 @@ class Window(ActivityRule):
             if self.not_before and start < self.not_before:
                 yield f"{starts}, before {say.time(self.not_before)}", self.not_before - start
             if self.during:
-                spans = schedule.problem.windows(self.during) or [(0, 0)]
+                spans = schedule.problem.windows(self.during)
                 if (miss := min(max(opens - start, end - closes) for opens, closes in spans)) > 0:
                     allowed = describe(self.during, say.span)
                     yield f"{job.id} runs {say.span(start, end)}, outside {allowed}", miss
@@ -73,7 +73,7 @@ class Window(ActivityRule):
         if job.started:
             return Demand([Box(last_end=last_end)], uncancelled=True)
         first_start = max(self.starts_at or 0, self.not_before or 0)
-        spans = problem.windows(self.during) or [(0, 0)] if self.during else [ALWAYS]
+        spans = problem.windows(self.during) if self.during else [ALWAYS]
         boxes = [
             Box(max(first_start, opens), self.starts_at or ALWAYS[1], min(last_end, closes))
             for opens, closes in spans

@@ -18,16 +18,23 @@ class Completion(NamedTuple):
     """False if time ran out before the open activities were placed: the repair then proves nothing."""
 
 
+def as_stated(problem: Problem, candidate: Candidate) -> Repair:
+    """Only what the candidate says, with head counts filled in."""
+    stated = {
+        name: _placement(problem.jobs[name], change, problem) for name, change in candidate.changes.items()
+    }
+    return Repair(
+        {name: placement for name, placement in stated.items() if placement is not None},
+        {name: count for name, count in candidate.rent.items() if count},
+    )
+
+
 def complete(problem: Problem, candidate: Candidate, limits: Limits | None = None) -> Completion:
     """The best plan that does what the candidate says or, if none does, one that shows what is wrong."""
     limits = limits or Limits()
     allowance = Allowance(limits)
-    stated = {
-        name: _placement(problem.jobs[name], change, problem) for name, change in candidate.changes.items()
-    }
-    held = {name: placement for name, placement in stated.items() if placement is not None}
-    rent = {name: count for name, count in candidate.rent.items() if count}
-    alone = Repair(held, rent)
+    alone = as_stated(problem, candidate)
+    held, rent = alone.changes, alone.rent
     violations = check(problem, alone).violations
     knocked_on = {
         each.activities[0]
@@ -45,19 +52,8 @@ def complete(problem: Problem, candidate: Candidate, limits: Limits | None = Non
     # It fails. Place what can be placed, so that only its real faults are listed.
     failed = {each.subjects[0] for each in own_faults}
     lenient = _with_fixed(problem, held, opened, failed)
-    steering = Steering(
-        only=opened,
-        rent={
-            name: count
-            for name, count in rent.items()
-            if name not in failed
-            or (
-                name in problem.resources
-                and problem.resources[name].rent
-                and count <= problem.resources[name].rent.units
-            )
-        },
-    )
+    unoffered = {each.subjects[0] for each in violations if each.rule == "rent"}
+    steering = Steering(only=opened, rent={name: rent[name] for name in rent if name not in unoffered})
     outcome = search(lenient, replace(limits, seconds=allowance.seconds, on_progress=None), steering)
     found = outcome.repair.changes if outcome.repair else {}
     placed = {name: placement for name, placement in found.items() if placement.parts or name in knocked_on}

@@ -12,7 +12,7 @@ from planner.model.job import Job, Mode
 from planner.model.money import ZERO
 from planner.model.placement import Placement, Repair
 from planner.model.windows import Span, merged
-from planner.rules.limits import remedies, seats, timing
+from planner.rules.limits import plenary, remedies, seats, timing
 from planner.rules.limits.plenary import reserved, stays_put
 from planner.rules.problem import Problem, Schedule
 from planner.solver.grid import Bools, Floats, Grid, Ints, touches
@@ -44,11 +44,15 @@ class Choices:
 
     @cached_property
     def can_hold(self) -> bool:
-        """Whether each held placement keeps the limits that concern its activity alone."""
-        held = self.steering.held
+        """Whether the rentals asked for are on offer, and each held placement is allowed by itself."""
+        held, resources = self.steering.held, self.problem.resources
+        for name, count in (self.steering.rent or {}).items():
+            if count > (rent.units if (rent := resources[name].rent) else 0):
+                return False
         laid = Schedule(self.problem, Repair(dict(held)))
-        found = (each for limit in (timing, remedies, seats) for each in limit.check(laid))
-        return not (held and any(each.activities[0] in held for each in found))
+        found = [each for limit in (timing, remedies, seats) if held for each in limit.check(laid)]
+        found += (each for each in plenary.check(laid) if stays_put(self.problem.jobs[each.activities[1]]))
+        return not any(each.activities[0] in held for each in found)
 
     @cached_property
     def most_spend(self) -> Decimal | None:
@@ -76,8 +80,7 @@ class Choices:
         """When that many units cannot be had, whatever else happens."""
         if (resource, units) not in self._closed:
             problem = self.problem
-            plain = problem.resources[resource].available is None and resource not in problem.shifts
-            supply = () if plain and units <= problem.units(resource) else problem.supply(resource)
+            supply = () if problem.always_has(resource, units) else problem.supply(resource)
             rented = self.rented_units(resource)
             short = (each for each in supply if each.tolerated + rented * each.rentable < units)
             self._closed[resource, units] = merged((each.start, each.end) for each in short)

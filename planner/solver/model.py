@@ -11,7 +11,7 @@ from ortools.sat.python import cp_model
 from planner.model.job import Job
 from planner.model.money import ZERO
 from planner.model.placement import Placement, Repair
-from planner.model.time import at
+from planner.model.time import DAY, at
 from planner.model.windows import Span
 from planner.rules.base import GroupRule
 from planner.rules.encoding import Expr, JobVars, Lit, PartVars, no
@@ -149,12 +149,7 @@ class Model(Logic):
 
     def _has_it_alone(self, resource: str, claims: Sequence[Claim]) -> bool:
         """Whether the resource is always there, and only one menu takes it, one unit a dish."""
-        problem = self.problem
-        if (
-            problem.resources[resource].available is not None
-            or resource in problem.shifts
-            or not problem.units(resource)
-        ):
+        if not self.problem.always_has(resource, 1):
             return False
         menu = self._varying.get(claims[0].job)
         once = len({id(claim.piece.present) for claim in claims}) == len(claims)
@@ -175,11 +170,9 @@ class Model(Logic):
             if promise.id not in broken and not any(map(self.varies, jobs)):
                 continue
             far = [abs(minute - self.horizon[0]) for minute in promise.rule.moments() if minute]
-            penalty = Penalty(
-                promise.rule,
-                self,
-                max([longest, *far]) + longest * len(jobs) + 10**9 * (promise.id in broken),
-            )
+            gaps = sum(abs(length) for length in promise.rule.lengths() if length)
+            most = max([longest + 7 * DAY, *far]) + sum(longest + job.length for job in jobs) + gaps
+            penalty = Penalty(promise.rule, self, most)
             if isinstance(promise.rule, GroupRule):
                 promise.rule.encode([self.vars(job) for job in jobs], self, penalty)
             else:

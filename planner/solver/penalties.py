@@ -6,16 +6,13 @@ from planner.rules.base import MINUTES_IN, Rule
 from planner.rules.encoding import Expr, Lit, no
 from planner.solver.variables import Logic, total
 
-MOST_AMOUNT = 2 * 10**9
-
 
 class Penalty:
-    def __init__(self, rule: Rule, logic: Logic, most: int = MOST_AMOUNT) -> None:
+    def __init__(self, rule: Rule, logic: Logic, most: int) -> None:
+        """No breach has an amount over `most`."""
         self._rule, self._logic, self._most = rule, logic, most
         self._counts: list[Expr] = []
-        self.broken: Lit = None if rule.charged_per else False if rule.strength == "hard" else logic.flag()
-        if rule.strength == "hard":
-            self.broken = False
+        self.broken: Lit = False if rule.strength == "hard" else None if rule.charged_per else logic.flag()
 
     def breach(self, amounts: Iterable[tuple[Expr, Sequence[Lit]]]) -> None:
         logic, per = self._logic, self._rule.charged_per

@@ -18,11 +18,11 @@ ANY_TIME = Demand().boxes
 
 def misses(boxes: Sequence[Box], starts: Ints, ends: Ints) -> Ints:
     """By how many minutes each start and end misses the nearest box."""
-    least = np.full(len(starts), 2**40)
+    least: Ints = np.full(len(starts), 2**40)
     for box in boxes:
         miss = np.maximum(np.maximum(box.first_start - starts, starts - box.last_start), ends - box.last_end)
         least = np.minimum(least, miss)
-    return np.maximum(least, 0)
+    return least.clip(min=0)
 
 
 class Toll(NamedTuple):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from planner.api.files import export_schedule
+from planner.api.inputs import load_commitments
 from planner.errors import BadInput
 from planner.model.time import DAY
 from tests.files.helpers import ZONE, imported
@@ -96,9 +97,17 @@ def test_a_task_over_a_weekend_or_holiday_ends_when_the_project_says():
     assert "4,Walls,2024-06-07 08:00,2024-06-10 17:00" in table
 
 
+@pytest.mark.parametrize(("day", "lag", "gap"), [("10", -4800, -DAY), ("07", -9600, -3 * DAY - 9 * 60)])
+def test_a_lead_is_kept_and_stretches_over_a_weekend(day, lag, gap):
+    paint = task(6, "Paint", f"{day}T08", f"{day}T17", link(4, lag=lag))
+    event = imported("p.xml", project(paint), timezone=ZONE).event
+    assert event.commitments["finish-to-start-4-6"].min_gap == gap
+    assert load_commitments("event.yaml").commitments["finish-to-start-4-6"].min_gap == gap
+
+
 def test_a_link_that_cannot_be_kept_is_named_and_a_cycle_is_refused():
-    result = imported("p.xml", project(task(6, "Paint", "07T08", "07T17", link(4, lag=-9600))), timezone=ZONE)
-    assert "Not enforced: the link with a lead from Walls to Paint." in result.assumed
+    result = imported("p.xml", project(task(6, "Paint", "07T08", "07T17", link(9))), timezone=ZONE)
+    assert "Not enforced: the link from task 9, which is not in the file, to Paint." in result.assumed
     with pytest.raises(BadInput, match=r"p\.xml: .*(cycle|circle)"):
         imported("p.xml", project().replace("<Name>Dig</Name>", "<Name>Dig</Name>" + link(5)), timezone=ZONE)
 

@@ -88,11 +88,6 @@ def test_every_mistake_comes_at_once_in_order_of_line():
         ("commitments: {c: {rule: happens, select: {tag: mian}}}", 'Did you mean "main"'),
         ("commitments: {c: {rule: happens, activities: talk, strength: sofft}}", 'Did you mean "soft"'),
         ("commitments: {c: {rule: window, activities: talk, ends_by: noon}}", "not a time"),
-        (
-            "commitments: {c: {rule: happens, activities: talk, strength: waivable, owner: cy}}\n"
-            "approvers: {al: }",
-            "not being an approver",
-        ),
     ],
 )
 def test_one_mistake_gives_one_message(more, said):

@@ -111,11 +111,11 @@ class _Project:
         minutes = (
             self.activities[earlier.key]["duration"] * amount // 100 if format in _PERCENT else amount // 10
         )
-        if format in _ELAPSED or minutes <= 0:
+        if format in _ELAPSED or not minutes:
             return int(minutes)
-        days, rest = divmod(minutes, int(text_of(self.root, "MinutesPerDay") or 480) or 480)
+        days, rest = divmod(abs(minutes), int(text_of(self.root, "MinutesPerDay") or 480) or 480)
         self.note("A lag of working days is kept as that many calendar days, so a weekend may count in it.")
-        return int(days * DAY + rest)
+        return int(math.copysign(days * DAY + rest, minutes))
 
     def add_links(self, task: Any) -> None:
         for link in task.iterfind("{*}PredecessorLink"):
@@ -127,27 +127,29 @@ class _Project:
             for earlier in self.leaves.get(uid, ()):
                 for later in self.leaves.get(text_of(task, "UID"), ()):
                     lag = self._lag(link, earlier)
-                    if lag < 0:
-                        self.unread.append(f"the link with a lead from {earlier.title} to {later.title}")
-                    elif not (earlier.parked or later.parked):
-                        first = self._marker(earlier, "start") if kind.startswith("start") else earlier.key
-                        second = self._marker(later, "finish") if kind.endswith("finish") else later.key
-                        after = self.activities[second]["after"]
-                        after[first] = max(lag, after.get(first, 0))
+                    if earlier.parked or later.parked:
+                        continue
+                    if kind == _LINKS["1"] and lag >= 0:
+                        after = self.activities[later.key]["after"]
+                        after[earlier.key] = max(lag, after.get(earlier.key, 0))
+                    else:
+                        self._add_order(earlier, later, kind, lag)
 
-    def _marker(self, item: Item, edge: str) -> str:
-        """A milestone tied to one edge of a task, so that `after` can link from a start or to a finish."""
-        id = f"{item.key}-{edge}"
-        start = (item.minute or 0) + (edge == "finish") * (item.duration or 0)
-        marker = {"title": f"{item.title}: {edge}", "start": start, "duration": 0, "weight": 0, "after": {}}
-        self.activities.setdefault(id, marker)
-        tie = {"rule": "together"} if edge == "start" else {"rule": "order", "max_gap": 0}
-        promise = f"This milestone marks the {edge} of {item.title}"
-        self.commitments[f"link-{id}"] = {"promise": promise, "activities": [item.key, id], **tie}
-        self.note(
-            "A link from a start or to a finish goes through an added milestone, which costs no points."
-        )
-        return id
+    def _add_order(self, earlier: Item, later: Item, kind: str, lag: int) -> None:
+        if earlier.minute and later.minute:
+            since = earlier.minute + kind.startswith("finish") * (earlier.duration or 0)
+            until = later.minute + kind.endswith("finish") * (later.duration or 0)
+            # A lead that spans a weekend is longer on the calendar, and a commitment tolerates no flaw.
+            if until - since < lag:
+                lag = until - since
+                self.note(f"The link from {earlier.title} to {later.title} takes its gap from their dates.")
+        self.commitments[f"{kind}-{earlier.key}-{later.key}"] = {
+            "promise": f"{later.title} follows {earlier.title}",
+            "rule": "order",
+            "activities": [earlier.key, later.key],
+            "link": kind,
+            "min_gap": lag,
+        }
 
     def note(self, assumption: str) -> None:
         if assumption not in self.draft.assumed:

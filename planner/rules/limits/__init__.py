@@ -1,4 +1,5 @@
-"""The limits that hold without being promised. Each module has a `check`; its docstring is its reference.
+"""The limits that hold without being promised. Each module has a `check`, and a docstring with one entry
+for each name that it reports, from which the reference is made.
 
 A limit that relates activities also has an `encode`. One that concerns a single activity shapes the
 choices that the solver offers it instead.

@@ -1,5 +1,6 @@
-"""An activity starts once those it is `after` have ended and their lag has passed, and is cancelled if
-one of them is (`after`)."""
+"""after: An activity starts once those it is `after` have ended and their lag has passed, and is cancelled if
+one of them is. Amount: the minutes too early.
+"""
 
 from collections.abc import Iterator
 

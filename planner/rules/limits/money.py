@@ -1,5 +1,6 @@
-"""A plan rents only what is on offer (`rent`), and overruns the budget by no more than an approver may
-sign (`budget`)."""
+"""rent: A plan rents only what is on offer. Amount: the units over.
+budget: All plans together overrun the budget by no more than an approver may sign. Amount: the money over.
+"""
 
 from collections.abc import Iterator
 from decimal import Decimal

@@ -1,5 +1,6 @@
-"""Nothing is moved or placed to overlap a plenary, nor a plenary to overlap anything (`plenary`). A
-plenary's published time stays clear, even if it is cut short or cancelled, unless it moves."""
+"""plenary: Nothing is moved or placed to overlap a plenary, nor a plenary to overlap anything. Its published
+time stays clear, even if it is cut short or cancelled, unless it moves. Amount: the minutes of overlap.
+"""
 
 from collections.abc import Iterator
 from itertools import product

@@ -1,5 +1,6 @@
-"""A plan uses only the remedies that the activity's `may` allows (`may`), and the parts of a split
-activity hold its whole audience (`audience`)."""
+"""may: A plan uses only the remedies that the activity's `may` allows.
+audience: The parts of a split activity hold its whole audience, and none is empty.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""No room holds more people than it has seats (`seats`)."""
+"""seats: No room holds more people than it has seats. Amount: the people over."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,6 @@
-"""Activities consume no more of a resource than its stock and what the plan buys by `rent` (`stock`)."""
+"""stock: Activities consume no more of a resource than its `stock` and what the plan buys through `rent`.
+Amount: the shortfall.
+"""
 
 from collections.abc import Iterator
 
@@ -16,7 +18,7 @@ def check(schedule: Schedule) -> Iterator[Finding]:
             for name, amount in job.modes[placement.alternative].consumes.items():
                 takers.setdefault(name, {})[job.id] = amount
     for name, amounts in sorted(takers.items()):
-        there = (problem.resources[name].stock or 0) + schedule.rent.get(name, 0)
+        there = problem.stock(name) + schedule.rent.get(name, 0)
         if (total := sum(amounts.values())) > there:
             words = f"{names(amounts)} would consume {total:,} of {name}; the stock is {there:,}"
             yield Finding("stock", (name, *amounts), words, total - there, tuple(amounts))
@@ -31,4 +33,4 @@ def encode(model: Encoder) -> None:
                 if any(name in mode.consumes for mode in job.modes.values())
                 for mode, chosen in model.vars(job).modes.items()
             )
-            model.require(total <= resource.stock + model.rented(name))
+            model.require(total <= model.problem.stock(name) + model.rented(name))

@@ -1,6 +1,10 @@
-"""A new start is on the `step`, and the activity then lies within `hours` and their overtime. Nothing that
-has begun changes, and nothing changed starts before `now` plus `notice` (`clock`). Nothing starts before
-the incident lets it (`not_before`), and everything without a start gets one (`unplaced`)."""
+"""step: A new start is a multiple of `step` on the local clock.
+hours: With a new start, an activity lies within `hours` and their `overtime`.
+clock: Nothing that has begun changes, and nothing changed starts before `now` plus `notice`. Amount: the
+    minutes too early.
+not_before: Nothing starts before the incident lets it. Amount: the minutes too early.
+unplaced: Everything without a start gets one, or is cancelled.
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,6 @@
-"""A person or machine has the `travel` time it needs between any two rooms it is used in (`travel`)."""
+"""travel: A person or machine has the `travel` time it needs between any two rooms it is used in. Amount: the
+minutes lacking.
+"""
 
 from collections.abc import Iterator
 from itertools import combinations, product
@@ -29,10 +31,20 @@ def check(schedule: Schedule) -> Iterator[Finding]:
     problem, time = schedule.problem, schedule.say.time
     if not problem.longest_walk:
         return
+    # Nothing new can be wrong with the way of a resource whose activities all stay as published.
+    touched = [*(job for job, _ in schedule.changed()), *problem.overrunning]
+    suspects = {
+        name
+        for job in (touched if problem.tolerant else problem.jobs.values())
+        for name in schedule.of(job).uses
+    }
+    users = {
+        job.id: job for job in (*touched, *(job for name in suspects for job in problem.users.get(name, ())))
+    }
     visits: dict[str, list[Visit]] = {}
-    for job, placement in schedule.held(list(problem.jobs.values())):
+    for job, placement in schedule.held([users[name] for name in sorted(users)]):
         for resource, part in product(placement.uses, placement.parts):
-            if part.room and problem.travels(resource):
+            if part.room and resource in suspects and problem.travels(resource):
                 settled = is_settled(job, part, placement.duration, resource, problem)
                 end = job.end(part.start, placement.duration)
                 visits.setdefault(resource, []).append(Visit(part.start, end, part.room, job, settled))
@@ -77,9 +89,7 @@ def encode(model: Encoder) -> None:
     if not problem.longest_walk:
         return
     suspects = {name for each in model.varying for name in each.uses}
-    suspects.update(
-        name for job in problem.jobs.values() if job.base.duration > job.held for name in job.base.uses
-    )
+    suspects.update(name for job in problem.overrunning for name in job.base.uses)
     for resource in sorted(suspects if problem.tolerant else problem.resources):
         users = model.users(resource) if problem.travels(resource) else ()
         visits = [(each, part) for each in users for part in each.parts if part.rooms]

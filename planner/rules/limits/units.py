@@ -1,5 +1,7 @@
-"""No resource is used beyond its units (`units`), when it is closed or lost (`availability`), or again
-before its changeover is over (`changeover`)."""
+"""units: No resource is used beyond its units, counting all that each use `needs`. Amount: the units over.
+availability: Nothing uses a resource while it is closed or lost. Amount: the units wanted.
+changeover: No unit is used again before its `changeover` is over. Amount: the units over.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -35,17 +37,17 @@ def check(schedule: Schedule) -> Iterator[Finding]:
             fresh.setdefault(claim.use.resource, []).append(claim)
     # Nothing new can be wrong with a resource that neither the incident nor the plan has touched.
     suspects = {*fresh, *problem.shifts, *(() if problem.tolerant else problem.base_uses)}
-    for job in problem.jobs.values():
-        if job.base.duration > job.held:
-            suspects.update(use.resource for use in problem.uses_of(job, job.base))
+    suspects.update(use.resource for job in problem.overrunning for use in problem.uses_of(job, job.base))
     for resource in sorted(suspects & problem.resources.keys()):
         claims = [
             Claim(job, use, use.end if fixed else settled_until(job, use))
             for job, use, fixed in problem.base_uses.get(resource, ())
             if (fixed and job.state != "fixed") or job.id not in schedule.changes
         ] + fresh.get(resource, [])
+        if not claims or problem.always_has(resource, sum(claim.use.units for claim in claims)):
+            continue
         reported: set[frozenset[str]] = set()
-        for pad in problem.pads(resource) if claims else ():
+        for pad in problem.pads(resource):
             for overload in _overloads(resource, claims, pad, schedule):
                 who = frozenset(claim.job.id for claim in overload.claims)
                 if not pad or (who not in reported and not any(who & each == each for each in reported)):
