@@ -102,6 +102,13 @@ def test_fragments_leave_the_page_around_them_alone(tab):
     assert tab.locator("p").first.evaluate("each => getComputedStyle(each).display") == "block"
 
 
+def test_a_report_shows_itself_in_a_notebook(tab):
+    tab.set_content(planner.report(SCENARIO)._repr_html_())
+    inside = tab.frame_locator("iframe")
+    assert inside.locator("h1").inner_text() == "Auditorium lost" and not inside.locator("a").count()
+    assert not tab.trouble
+
+
 def test_the_live_page_updates_in_place_and_says_when_it_cannot(tab, serve, run, plan_b):
     server = serve()
     tab.goto(server.url)

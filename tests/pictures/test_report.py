@@ -80,6 +80,14 @@ def test_a_recorded_plan_is_shown_without_searching_or_writing(searches):
     assert searches == ["plan"] and found.hash not in [plan.hash for plan in other.plans]
 
 
+def test_a_steered_plan_stands_beside_the_best_and_claims_no_proof():
+    trouble = planner.Trouble(lose=["hall-b"])
+    best = planner.plan(COMMITMENTS, trouble=trouble).best
+    steered = planner.plan(COMMITMENTS, trouble=trouble, avoid=[best.changes[0].parts[0].room]).best
+    shown = [(plan.hash, bool(plan.search)) for plan in planner.report(COMMITMENTS).plans]
+    assert shown == [(best.hash, True), (steered.hash, False)]
+
+
 def test_a_plan_made_during_the_event_is_reused_until_its_time_has_passed():
     def at(hour, minute):
         clock = datetime.fromisoformat(f"2026-11-07T{hour}:{minute}+05:30")
@@ -149,6 +157,15 @@ def test_stress_results_are_shown_and_marked_once_out_of_date():
     assert worst.name in said and "no plan" in said and "Out of date" not in said
     edit(COMMITMENTS, "seats: 250", "seats: 260")
     assert "Out of date" in section(planner.report(COMMITMENTS).html, "stress")
+
+
+def test_an_undo_is_shown_as_a_proposal_after_the_applied_plan(run, plan_b):
+    approve(run, plan_b)
+    run("apply", plan_b)
+    back = planner.undo(COMMITMENTS).plans[0]
+    report = planner.report(COMMITMENTS)
+    assert [plan.hash for plan in report.plans] == [back.hash] and "Applied" not in reached(report.html)
+    assert "with 1 applied plan" in section(report.html, "budget")
 
 
 def test_it_replaces_only_an_earlier_report(run):

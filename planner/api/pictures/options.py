@@ -106,9 +106,10 @@ class Shelf:
 
     def options(self, proposals: list[Proposal]) -> list[Option]:
         """The newest under each name, and any that a person has decided on; in the order recorded."""
-        kept, names = [], set[str]()
+        kept, names = [], set[tuple[str, bool]]()
         for proposal in proposals:
-            own = {each.data["name"] for each in proposal.entries}
+            # A steered search also calls its plan "best", and must not hide the one that is.
+            own = {(each.data["name"], bool(each.data["search"])) for each in proposal.entries}
             if own - names or self.decided(proposal):
                 kept.append(proposal)
             names |= own

@@ -1,7 +1,6 @@
 """What a report holds."""
 
 from datetime import datetime
-from html import escape
 from pathlib import Path
 from typing import Literal
 
@@ -61,5 +60,6 @@ class Report(Answer):
         return report_page(self)
 
     def _repr_html_(self) -> str:
-        frame = 'title="Report" sandbox style="width: 100%; height: 720px; border: 0"'
-        return f'<iframe {frame} srcdoc="{escape(self.html)}"></iframe>'
+        from planner.render.html.page import framed_page
+
+        return framed_page(self)

@@ -70,9 +70,13 @@ def content_policy(*, live: bool) -> str:
     return "; ".join([*rules, "base-uri 'none'", "form-action 'none'"])
 
 
-def report_body(report: "Report", *, live: bool = False, fault: Sequence[str] = ()) -> str:
+def report_body(
+    report: "Report", *, live: bool = False, links: bool = True, fault: Sequence[str] = ()
+) -> str:
     """The part that the live page replaces. It has no time in it, so it changes only when the facts do."""
-    return rendered("report.html", report=report, steps=list(_steps(report)), live=live, fault=fault)
+    return rendered(
+        "report.html", report=report, steps=list(_steps(report)), live=live, links=links, fault=fault
+    )
 
 
 def version_of(body: str) -> str:
@@ -92,6 +96,14 @@ def report_page(report: "Report", body: str | None = None, token: str | None = N
         version=version_of(body),
         token=token,
     )
+
+
+def framed_page(report: "Report") -> str:
+    """For a notebook. It has no links to its sections, which inside such a frame would load the notebook."""
+    frame = Markup(
+        '<iframe title="Report" sandbox width="100%" height="720" frameborder="0" srcdoc="{}"></iframe>'
+    )
+    return str(frame.format(report_page(report, report_body(report, links=False))))
 
 
 def look_up_html(result: "Assessments") -> str:
