@@ -61,3 +61,9 @@ def test_the_axis_follows_a_clock_change():
     (panel,) = Canvas(situation_of({"night": night}, timezone="Europe/Berlin")).whole()
     assert {(20, "01:00"), (40, "03:00"), (60, "04:00")} <= set(panel.ticks)
     assert "02:00" not in dict(panel.ticks).values()
+
+
+@pytest.mark.parametrize(("duration", "panels"), [("2h", 2), ("4h", 1)])
+def test_work_that_runs_into_the_next_days_is_drawn_with_it(duration, panels):
+    night, early = {"start": "23:00", "duration": duration}, {"start": "2025-03-02 02:00", "duration": "1h"}
+    assert len(Canvas(situation_of({"night": night, "early": early})).whole()) == panels

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 from heapq import heappop, heappush
+from itertools import pairwise
 from typing import NamedTuple
 
 from planner.checker import schedule
@@ -112,6 +113,11 @@ def _frames(items: Sequence[_Item], timezone: str) -> Iterator[tuple[str, Span, 
     for item in items:
         days[item.part.start.date()].append(item)
     daily = len(days) <= MOST_DAYS and all(item.span[1] - item.span[0] <= DAY // 2 for item in items)
+    # Otherwise the night's work would be missing from the next day's picture, which would look free.
+    daily = daily and all(
+        max(item.span[1] for item in days[one]) <= min(item.span[0] for item in days[following])
+        for one, following in pairwise(sorted(days))
+    )
     for day, members in sorted(days.items()) if daily else [(min(days), list(items))]:
         start, end = min(item.span[0] for item in members), max(item.span[1] for item in members)
         start -= local(start, timezone).minute
