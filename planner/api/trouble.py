@@ -146,7 +146,9 @@ def with_trouble(trouble: Trouble, scenario: Scenario | None, standing: Situatio
         reader.mistakes.append("--during says when something is lost. Add --lose RESOURCE")
     if reader.mistakes:
         raise BadInput(*reader.mistakes)
-    name = ", ".join(filter(None, (scenario.name, *_names(facts)))) or None
+    told = list(_names(facts))
+    told[3:] = [f"and {len(told) - 3} more"] if told[4:] else told[3:]
+    name = ", ".join(filter(None, (scenario.name, *told))) or None
     return scenario.model_copy(update={**changed, "name": name, "incident": (*scenario.incident, *facts)})
 
 

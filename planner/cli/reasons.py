@@ -44,7 +44,7 @@ def save(plan: str, file: Path, name: str | None, state: Path | None) -> None:
     from planner.api import reasons
     from planner.render.terminal.reasons import show_saved
 
-    emit(reasons.save_plan(plan, file, name=name, state=state), show_saved)
+    emit(reasons.save_candidate(plan, file, name=name, state=state), show_saved)
 
 
 COMMANDS = [why, save]

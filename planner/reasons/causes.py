@@ -126,10 +126,13 @@ class Lineup:
     def __iter__(self) -> Iterator[Suspect]:
         yield from self.step()
         yield from self.general()
-        groups: dict[tuple[bool, str], list[str]] = {}
+        groups: dict[tuple[bool, str, bool], list[str]] = {}
+        # Where nothing may swap, its own rooms can be to blame without the rest of their kind.
+        rigid = not any(job.may.swap for job in self.jobs)
+        own = {name for job in self.jobs for name in (*job.mode.rooms, *job.mode.uses)} if rigid else set()
         for name in self.reached:
             kind = self.problem.resources[name].kind
-            groups.setdefault((kind is None, kind or name), []).append(name)
+            groups.setdefault((kind is None, kind or name, name in own), []).append(name)
         for _, members in sorted(groups.items()):
             yield from self.supplies(members)
         yield from self.hours()
@@ -248,6 +251,7 @@ class Lineup:
         bounded = event.until or closes - opens < 14 * DAY or max(self._moments(), default=0) > closes
         if bounded and any(each.weekdays for each in event.hours or ()) and not problem.say.only_day:
             stated += f", up to {problem.say.day(closes - 1)}"
+        stated += f" on {problem.say.day(opens)}" if problem.say.only_day else ""
         extra = f", with at most {duration_text(problem.overtime)} of overtime" if problem.overtime else ""
         work = sum(job.mode.duration + sum(job.activity.after.values()) for job in self.jobs)
         last = min(max([closes, *self._moments()]) + work + DAY, closes + LONGEST_EXTENSION)

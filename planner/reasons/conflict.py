@@ -7,13 +7,14 @@ from typing import NamedTuple, TypeVar
 from planner.checker import check
 from planner.documents.reasons import Cause, Conflict
 from planner.documents.resolve import resolve
+from planner.errors import InternalError
 from planner.model.findings import SearchStatus
 from planner.model.job import Job
 from planner.model.time import duration_text
 from planner.model.windows import Period
 from planner.model.wording import names
 from planner.reasons.causes import REMEDIES, Lineup, Suspect, with_event
-from planner.reasons.counting import compulsory, shortage, troubled
+from planner.reasons.counting import FEW, compulsory, shortage, troubled
 from planner.reasons.effort import Effort
 from planner.reasons.question import Posed, Question, pose
 from planner.reasons.subset import subset
@@ -21,8 +22,6 @@ from planner.rules.base import GroupRule
 from planner.rules.problem import Problem
 
 Item = TypeVar("Item", bound=Hashable)
-FEW = 30
-"""Up to this many activities, a search is quick enough to be repeated for each."""
 PROBE_WORK = 1.5
 MOST_ROUNDS = 12
 
@@ -75,7 +74,7 @@ def _neighbours(problem: Problem, core: set[str]) -> Iterator[str]:
 def _relevant(problem: Problem) -> set[str]:
     """An activity that can simply be cancelled stands in nobody's way."""
     rigid = (j.id for j in problem.jobs.values() if j.started or j.activity.plenary or j.state == "cancelled")
-    return compulsory(problem).union(rigid)
+    return {*compulsory(problem), *rigid}
 
 
 def locate(question: Question, effort: Effort) -> set[str] | None:
@@ -156,11 +155,12 @@ def find_core(question: Question, effort: Effort, located: set[str] | None = Non
     leaves the answer larger."""
     problem, inquiry = question.posed.problem, _Inquiry(question, effort)
     start = located or locate(question, effort.share(0.4)) or _relevant(problem)
+    if len(start) <= FEW and inquiry.status(sorted(start)) not in ("INFEASIBLE", "UNKNOWN"):
+        raise InternalError(f"{names(sorted(start))} were taken to have no plan, and have one")
     in_trouble = troubled(problem)
     activities = sorted(start, key=lambda name: (name in in_trouble, name))
-    inquiry.by_counting = len(activities) > FEW and bool(counted := shortage(inquiry.posed(activities, ())))
-    if inquiry.by_counting and counted and len(counted.needing) <= FEW:
-        inquiry.by_counting = False
+    counted = shortage(inquiry.posed(activities, ()))
+    inquiry.by_counting = counted is not None and len(counted.needing) > FEW
     if not inquiry.by_counting:
         activities = _shrink(activities, inquiry.status, effort.share(0.6))
     inquiry.lineup = list(Lineup(question, activities, one_by_one=len(activities) <= FEW))
@@ -203,6 +203,13 @@ def _worded(suspects: Sequence[Suspect]) -> Iterator[Cause]:
         if kind == "limit" and rule in REMEDIES:
             ids = tuple(name for each in members for name in each.subjects)
             yield Cause(kind=kind, rule=rule, subjects=ids, sentence=f"{names(ids)} {REMEDIES[rule]}")
+        elif rule == "unavailable" and len(members) > 3:
+            alike: dict[str, list[str]] = {}
+            for each in members:
+                alike.setdefault(each.sentence.removeprefix(each.subjects[0]), []).append(each.subjects[0])
+            for rest, lost in alike.items():
+                words = names(lost) + (rest.replace(" is ", " are ", 1) if lost[1:] else rest)
+                yield Cause(kind=kind, rule=rule, subjects=tuple(lost), sentence=words)
         elif kind == "limit" and rule == "after" and (chain := _chain(members)):
             words = f"each waits for the one before: {', '.join(chain)}"
             yield Cause(kind=kind, rule=rule, subjects=tuple(chain), sentence=words)

@@ -3,7 +3,7 @@
 Every estimate errs towards there being room, so a shortage is a proof, and its absence shows nothing.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,13 +20,15 @@ from planner.rules.limits.plenary import reserved, stays_put
 from planner.rules.problem import Problem
 
 Pool = frozenset[str]
+FEW = 30
+"""Up to this many activities, a search is quick enough to be repeated for each."""
 MOST_WINDOWS = 24
 
 
 class Shortage(NamedTuple):
     needing: tuple[str, ...]
     others: tuple[str, ...]
-    """Activities under way, and plenaries, which take some of the time."""
+    """Those that the sum rests on: plenaries, what is under way, and what cannot do without the needing."""
     sentence: str
 
 
@@ -40,17 +42,21 @@ def hard_demands(problem: Problem) -> dict[str, list[Demand]]:
     return demands
 
 
-def compulsory(problem: Problem) -> set[str]:
-    """The activities that could change, but that no plan can cancel."""
-    found = {job.id for job in problem.jobs.values() if job.changeable and not job.may.cancel}
-    found.update(name for name, each in hard_demands(problem).items() if any(d.uncancelled for d in each))
+def compulsory(problem: Problem) -> dict[str, str | None]:
+    """The activities that could change but that no plan can cancel, each with the later one, if any, for
+    whose sake that is."""
+    found: dict[str, str | None] = {
+        j.id: None for j in problem.jobs.values() if j.changeable and not j.may.cancel
+    }
+    demands = hard_demands(problem).items()
+    found.update((name, None) for name, each in demands if any(demand.uncancelled for demand in each))
     before: dict[str, list[str]] = {}
     for earlier, later, _ in problem.links:
         before.setdefault(later.id, []).extend([earlier.id] if earlier.changeable else [])
     waiting = list(found)
-    while waiting:
-        fresh = set(before.get(waiting.pop(), ())) - found
-        found |= fresh
+    for name in waiting:
+        fresh = [each for each in before.get(name, ()) if each not in found]
+        found.update(dict.fromkeys(fresh, name))
         waiting += fresh
     return found
 
@@ -63,7 +69,7 @@ def troubled(problem: Problem) -> set[str]:
 def shortage(posed: Posed) -> Shortage | None:
     """Of those found, the shortage among the fewest activities."""
     must = compulsory(posed.problem)
-    suspects = must and must & troubled(posed.problem)
+    suspects = must.keys() & troubled(posed.problem) if must else set()
     if not suspects:
         return None
     tally = _Tally(posed, must)
@@ -75,7 +81,8 @@ def shortage(posed: Posed) -> Shortage | None:
 
 
 class _Tally:
-    def __init__(self, posed: Posed, must: set[str]) -> None:
+    def __init__(self, posed: Posed, must: Mapping[str, str | None]) -> None:
+        self.must = must
         self.problem, self.steering = posed
         self.demands = hard_demands(self.problem)
         self.jobs = [job for job in self.problem.jobs.values() if job.id in must]
@@ -216,13 +223,16 @@ class _Tally:
                     )
             if free >= sum(needs):
                 return None
-        # The fewest that overfill it: the longest first.
+        # The fewest that overfill it, longest first. If that is a crowd anyway, the whole sum says more.
         chosen: list[str] = []
         total = 0
         for need, job in sorted(zip(needs, group, strict=True), key=lambda each: -each[0]):
-            if total <= free:
+            if total <= free or len(chosen) > FEW:
                 chosen.append(job.id)
                 total += need
+        for name in chosen:
+            while (later := self.must[name]) and later not in others:
+                others.add(name := later)
         what = _pool_name(pool, self.problem)
         if len(group) == 1 and 0 < longest < shortest:
             sentence = (

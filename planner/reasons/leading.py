@@ -9,7 +9,8 @@ from typing import NamedTuple
 from planner.checker import check
 from planner.model.placement import Repair
 from planner.reasons.conflict import locate
-from planner.reasons.effort import Effort, Until
+from planner.reasons.counting import shortage
+from planner.reasons.effort import IMPOSSIBLE, Effort, Until
 from planner.reasons.question import Question
 from planner.solver import Limits, Outcome, Progress, search
 
@@ -31,6 +32,8 @@ def lead_search(
     leave: float = 0,
 ) -> Lead:
     """Once it has a plan, it leaves that share of the time, or more if the plan will need explaining."""
+    if counted := shortage(question.posed):
+        return Lead(IMPOSSIBLE, {*counted.needing, *counted.others})
     problem, steering = question.posed
     seconds, settled = effort.left, threading.Event()
     latest: Repair | None = None

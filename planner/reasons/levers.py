@@ -1,6 +1,7 @@
 """For each cause of a conflict, the edits that a person could really make."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -20,6 +21,8 @@ from planner.reasons.counting import troubled
 from planner.reasons.question import Question, Request, Spend
 from planner.rules.periods import describe
 
+MOST_ALIKE = 3
+"""Of a dozen lost rooms, getting any one back is much the same way out."""
 MOST_UNITS = 16
 MOST_PARTS = 4
 _ALLOWED = {
@@ -84,8 +87,11 @@ class Levers:
         self.blamed = {each.rule for each in core.suspects if each.kind == "limit"}
 
     def __iter__(self) -> Iterator[Lever]:
+        alike: Counter[tuple[str, str]] = Counter()
         for suspect in self.core.suspects:
-            yield from getattr(self, suspect.kind)(suspect)
+            alike[suspect.kind, suspect.rule] += 1
+            if suspect.kind == "promise" or alike[suspect.kind, suspect.rule] <= MOST_ALIKE:
+                yield from getattr(self, suspect.kind)(suspect)
         yield from self.remedies()
 
     def minutes(self, most: int) -> range:
@@ -104,7 +110,7 @@ class Levers:
         rule = situation.event.commitments[name]
         whose = f"{rule.owner} owns it" if rule.owner else "it has no owner"
         promised = f"; promised to {names(rule.to)}" if rule.to else ""
-        words = f"waive {name} ({whose}{promised})", f"{name}: strength: waivable"
+        words = f"waive the promise {name} ({whose}{promised})", f"{name}: strength: waivable"
         waived = with_promises(situation, [name], strength="waivable")
         yield Lever("waive", (name,), lambda _: waived, lambda *_: words, owner=rule.owner)
 
@@ -122,7 +128,7 @@ class Levers:
             )
 
         def moved(way: str, value: int, amount: int) -> str:
-            return f"move {name} {duration_text(amount)} {way}, to {time(value)}"
+            return f"move the promise {name} to {time(value)}, {duration_text(amount)} {way}"
 
         for key, sign in (("by", 1), ("ends_by", 1), ("starts_at", 1), ("not_before", -1)):
             if getattr(rule, key, None):
@@ -134,7 +140,7 @@ class Levers:
             yield shifted(
                 "at_once", 1, range(1, MOST_UNITS), lambda n, _: f"let {name} allow {n} at once", str
             )
-        if gap := getattr(rule, "min_gap", 0):
+        if (gap := getattr(rule, "min_gap", 0)) > 0:
             yield shifted(
                 "min_gap",
                 -1,

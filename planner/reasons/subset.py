@@ -17,9 +17,12 @@ def unlinked(job: Job, gone: Collection[str]) -> Job:
     return replace(job, activity=job.activity.model_copy(update={"after": after}))
 
 
-def _narrowed(promise: Promise, kept: Collection[str]) -> Iterator[Promise]:
+def _narrowed(promise: Promise, kept: Collection[str], problem: Problem) -> Iterator[Promise]:
     rule = promise.rule
-    if isinstance(rule, Block) or (isinstance(rule, Sequenced) and rule.max_gap is not None):
+    gone = (problem.jobs[name] for name in promise.jobs if name not in kept)
+    if isinstance(rule, Sequenced) and (
+        isinstance(rule, Block) or rule.max_gap is not None or not all(map(rule.reaches_across, gone))
+    ):
         # Closing ranks would hold two activities to a gap that was never asked of them.
         runs = [tuple(run) for inside, run in groupby(promise.jobs, kept.__contains__) if inside]
     else:
@@ -47,5 +50,5 @@ def subset(problem: Problem, kept: Collection[str]) -> Problem:
         elif name in idle:
             activity = job.activity.model_copy(update={"after": {}, "plenary": False})
             jobs[name] = replace(job, activity=activity, may=job.may._replace(cancel=True))
-    promises = [part for promise in problem.promises for part in _narrowed(promise, kept)]
+    promises = [part for promise in problem.promises for part in _narrowed(promise, kept, problem)]
     return replace(problem, jobs=jobs, promises=promises)

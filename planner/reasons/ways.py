@@ -10,13 +10,13 @@ from planner.documents.reasons import Conflict, WayOut
 from planner.model.money import PLACES, plain, show_money
 from planner.model.placement import Repair
 from planner.model.wording import names
-from planner.reasons.conflict import FEW, PROBE_WORK, Bench, Core, find_core
+from planner.reasons.conflict import PROBE_WORK, Bench, Core, find_core
 from planner.reasons.effort import Effort
 from planner.reasons.levers import Lever, Levers, with_may, with_promises
 from planner.reasons.question import Question, Spend
 from planner.solver import Outcome
 
-POLISH_WORK = 0.5
+POLISH_WORK, POLISH_SECONDS = 0.4, 0.8
 _COIN = Decimal(1).scaleb(-PLACES)
 
 
@@ -134,7 +134,7 @@ def _way_out(attempt: _Attempt, effort: Effort) -> WayOut:
     problem, repair = attempt.question.problem, attempt.repair
     judged = check(problem, repair) if attempt.enough else None
     if judged:
-        better = effort.best(attempt.question.posed, POLISH_WORK)
+        better = effort.share(1, POLISH_SECONDS).best(attempt.question.posed, POLISH_WORK)
         if better.repair and (better.points or 0) <= judged.points:
             repair, judged = better.repair, check(problem, better.repair)
     sentence, edit = lever.words(attempt.amount, repair)
@@ -163,6 +163,7 @@ def _way_out(attempt: _Attempt, effort: Effort) -> WayOut:
 
 def explain(question: Question, effort: Effort, located: set[str] | None = None) -> Conflict:
     """Why a question that is proved to have no plan has none, and what would give it one."""
+    effort = effort.share(0.85)  # Reading and showing take time too.
     core = find_core(question, effort.share(0.55), located)
     # The edits with no amount to find are the quickest to decide.
     levers = sorted(Levers(question, core), key=lambda lever: lever.amounts is not None)
@@ -177,8 +178,7 @@ def explain(question: Question, effort: Effort, located: set[str] | None = None)
             untried += 1
     if not any(each.enough for each in attempts):
         try:
-            whole = core._replace(activities=core.activities[:FEW])
-            attempt = _try(question, whole, _everything(question), effort.share(0.5))
+            attempt = _try(question, core, _everything(question), effort.share(0.5))
             attempts += [attempt] if attempt and attempt.enough else []
         except _Undecided:
             untried += 1

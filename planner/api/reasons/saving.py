@@ -42,7 +42,7 @@ def _change(job: Job, placement: Placement) -> Change:
     )
 
 
-def _candidate(document: PlanDocument, title: str | None) -> Candidate:
+def candidate_of(document: PlanDocument, title: str | None) -> Candidate:
     jobs = resolve(document.situation).jobs
     changes = {name: _change(jobs[name], placement) for name, placement in document.changes.items()}
     return Candidate.model_construct(title=title, rent=document.rent, changes=changes)
@@ -84,7 +84,7 @@ def _add_to(path: Path, name: str, entry: str, document: PlanDocument, ledger: L
         Path(draft).unlink(missing_ok=True)
 
 
-def save_plan(
+def save_candidate(
     plan: str | PlanView, file: Location, *, name: str | None = None, state: Location | None = None
 ) -> SavedPlan:
     """Write a recorded plan as a candidate: into a new scenario file, or into the one that it answers."""
@@ -101,7 +101,7 @@ def save_plan(
         **dict(document.situation.scenario),
         name=origin.title,
         commitments=Path(os.path.relpath(origin.commitments, path.resolve().parent)).as_posix(),
-        plans={name: _candidate(document, proposal.latest["title"])},
+        plans={name: candidate_of(document, proposal.latest["title"])},
     )
     text = scenario_yaml(scenario, document.situation.event)
     if path.exists():

@@ -62,6 +62,10 @@ def show_conflict(out: Console, conflict: Conflict) -> None:
         out.print(line(("Each is needed: without any one of them, this conflict is gone.", "dim")))
     else:
         out.print(line(("That is proved. It is not proved that every one of them is needed.", "dim")))
+    show_ways_out(out, conflict)
+
+
+def show_ways_out(out: Console, conflict: Conflict) -> None:
     enough = [way for way in conflict.ways_out if way.enough]
     _show_ways(out, "Ways out, each tested. Any one is enough", enough)
     partial = [way for way in conflict.ways_out if not way.enough]

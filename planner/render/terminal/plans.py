@@ -109,6 +109,15 @@ def show_plan(
     out.print(line(("Plan ", "dim"), plan.hash), soft_wrap=True)
 
 
+def _brief_exceptions(plan: PlanView) -> list[str]:
+    """Doubts about seats come by the dozen, and must not crowd out a cancellation."""
+    doubts = [each for each in plan.exceptions if each.rule == "unconfirmed_fit"]
+    if len(doubts) <= 2:
+        return [each.message for each in plan.exceptions]
+    others = [each.message for each in plan.exceptions if each.rule != "unconfirmed_fit"]
+    return [*others, f"{len(doubts):,} new rooms are not known to be large enough"]
+
+
 def show_brief(out: Console, plan: PlanView) -> None:
     """One plan among several."""
     out.print(headline(plan))
@@ -126,7 +135,7 @@ def show_brief(out: Console, plan: PlanView) -> None:
     for sentence in (f"{counted(plan.points, 'disruption point')}. {spending}", *total):
         out.print(hanging(" ", sentence))
     notes = {
-        "Needs approval:": [each.message for each in plan.exceptions],
+        "Needs approval:": _brief_exceptions(plan),
         "Misses:": [each.message for each in plan.missed],
         "Assumes:": plan.assumptions,
     }

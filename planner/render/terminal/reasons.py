@@ -6,7 +6,7 @@ from planner.documents.results import SavedPlan, Trial, Why
 from planner.documents.views import Entry
 from planner.model.wording import counted, names
 from planner.render.terminal.changes import outcome, show_changes
-from planner.render.terminal.conflicts import show_conflict
+from planner.render.terminal.conflicts import show_conflict, show_ways_out
 from planner.render.terminal.parts import (
     MOST_LISTED,
     bullets,
@@ -33,7 +33,12 @@ def _show_trial(out: Console, trial: Trial, best: str) -> None:
     proved = " This is proved." if trial.conflict else ""
     out.print(line((f"{trial.sentence[:1].upper()}{trial.sentence[1:]}.", style), proved))
     if trial.conflict:
-        show_conflict(out, trial.conflict)
+        # If the incident alone forbids it, the reasons above have said so.
+        told = not trial.breaks and sorted(each.kind for each in trial.conflict.causes) == [
+            "incident",
+            "request",
+        ]
+        (show_ways_out if told else show_conflict)(out, trial.conflict)
         return
     breaks = [each.message for each in trial.breaks]
     listing(out, "With no other change, it would break this", "bold", breaks, MOST_LISTED)

@@ -21,6 +21,7 @@ from planner.render.text import line
 MOST_LANES = 8
 MOST_DAYS = 3
 _LABEL = 16
+_DAWN = 6
 _HOUR_STEPS = (15, 30, 60, 120, 180, 240, 360, 720)
 _LOOKS = {"was": ("▒", "yellow"), "now": ("█", "green"), "other": ("░", "dim"), "closed": ("x", "red")}
 
@@ -90,10 +91,15 @@ class _Axis:
 
 
 def _panels(bars: Sequence[_Bar], timezone: str) -> list[tuple[str, Span, list[_Bar]]]:
-    """One for each day, or a single one if the changes run over many days or through a night."""
+    """One for each day, or a single one if the changes run over many days."""
     by_day: dict[date, list[_Bar]] = defaultdict(list)
-    for bar in bars:
-        by_day[local(bar.span[0], timezone).date()].append(bar)
+    day, busy_until = date.min, 0
+    for bar in sorted(bars, key=lambda bar: bar.span):
+        opens = local(bar.span[0], timezone)
+        # The small hours go with the evening before, if work runs on into them.
+        day = day if opens.hour < _DAWN and bar.span[0] - busy_until < _DAWN * 60 else opens.date()
+        busy_until = max(busy_until, bar.span[1])
+        by_day[day].append(bar)
     daily = len(by_day) <= MOST_DAYS and all(bar.span[1] - bar.span[0] <= DAY // 2 for bar in bars)
     panels = []
     for day, members in sorted(by_day.items()) if daily else [(min(by_day), list(bars))]:
