@@ -67,10 +67,11 @@ def groups_of(rows: Rows) -> list[Group]:
 def cases(group: Group, shares: Floats) -> tuple[Group, Group] | None:
     """Two cases that cover this one, if the shares in which it opens rooms are far from whole."""
     count = float(shares.sum())
-    if 0.15 < count % 1 < 0.85 and group.fewest < count < group.most:
-        return group._replace(most=int(count)), group._replace(fewest=int(count) + 1)
     unsure = np.where((shares > 0.1) & (shares < 0.9), shares, 0)
     unsure[[*group.opened, *group.barred, -1]] = 0
+    if (0.15 < count % 1 < 0.85 and group.fewest < count < group.most) or (unsure.any() and group.most == math.inf):
+        most = max(group.fewest, int(count + 0.15))
+        return group._replace(most=most), group._replace(fewest=most + 1)
     if not unsure.any() or len(group.opened) >= group.most:
         return None
     room = int(unsure.argmax())

@@ -17,11 +17,20 @@ from planner.solver.pool import LEAVE, STAY, Pool
 from planner.solver.rows import Prices
 
 NEW_COLUMNS = 40
+LONG_POOL = 5000
+NEARLY_CHEAPEST = 30
+NEIGHBOURLY = 60
 SLACK = 1e-6
 FIRST_BLEND = 0.08
 MAGNIFIED = 1e6
 NO_WAY_OUT = 50_000
 """What leaving costs an activity that may not be cancelled. It keeps prices finite and only lowers the bound."""
+
+
+def _cheapest(columns: Columns, count: int) -> Columns:
+    """At most that many for each job."""
+    columns = columns.where(np.lexsort((columns.priced, columns.job)))
+    return columns.where(np.arange(len(columns.job)) - columns.job.searchsorted(columns.job) < count)
 
 
 class Market:
@@ -99,8 +108,8 @@ class Market:
     def _settle(self, trial: Prices) -> float:
         """The true bound at these prices, found by adding what the catalogue has that the pool lacks."""
         found = self.catalogue.below(trial, self.least(trial)[0] - SLACK, best_only=True)
-        found = found.where(np.lexsort((found.priced, found.job)))
-        self._rebuild(trial, found.where(np.arange(len(found.job)) - found.job.searchsorted(found.job) < NEW_COLUMNS))
+        self._forget(trial)
+        self._rebuild(trial, self._with_neighbours(_cheapest(found, NEW_COLUMNS), trial))
         if self.pool.groups:
             self._complete_groups(trial)
         bound = self.pool.choose(self.pool.values(trial)).value + self._held_points
@@ -109,19 +118,46 @@ class Market:
         self.work += 0.003 + len(self.catalogue.listed) * len(self.catalogue.choices.grid) / 2e7
         return bound
 
+    def _forget(self, trial: Prices) -> None:
+        """Drop what is dear at both these prices and the best, unless a group may need it or it is in use."""
+        pool = self.pool
+        if len(pool.owner) > LONG_POOL:
+            keep = np.isin(self.keys(pool.columns), list(self.shares))
+            for prices in (trial, self.prices):
+                least, priced = self.least(prices)
+                keep |= priced < least[pool.columns.job] + NEARLY_CHEAPEST
+                if pool.groups:
+                    keep[pool.best_in_rooms(priced)] = True
+            self._listed = pool.columns.where(keep & (pool.columns.shape >= 0))
+
     def _complete_groups(self, prices: Prices) -> None:
         """A group may do best with a member in a room that is not that member's cheapest."""
         pool, (least, priced) = self.pool, self.least(prices)
-        table, rebates = pool.by_room(priced)[0], pool.rebates(pool.values(prices))
-        limits = np.zeros((len(least), table.shape[1]))
+        table, rebates = pool.by_room(priced), pool.rebates(pool.values(prices))
+        limits, unsettled = np.zeros((len(least), table.shape[1])), []
         for group, members in zip(pool.groups, pool.members, strict=True):
             rents = Rents(group, rebates[group.row])
             slack = rents.cheapest(table[members]).cost - float(least[group.jobs].sum()) - rents.least()
             if slack > SLACK:
                 limits[group.jobs] = np.minimum(table[members], least[group.jobs, None] + slack) - SLACK
+                unsettled.append((group, members, rents))
         found = self.catalogue.below(prices, limits, best_only=True)
+        np.minimum.at(table, (pool.jobs.searchsorted(found.job), found.room), found.priced)
+        chosen = np.full(len(least), -1)
+        for group, members, rents in unsettled:
+            chosen[group.jobs] = rents.cheapest(table[members]).rooms
         if len(found.job):
-            self._rebuild(prices, found)
+            needed = found.where((found.room == chosen[found.job]) | (self.catalogue.tenant[found.job] >= 0))
+            self._rebuild(prices, self._with_neighbours(needed, prices), _cheapest(found, 4))
+
+    def _with_neighbours(self, found: Columns, prices: Prices) -> Columns:
+        """Add the next best starts in the same rooms, which are where the next prices would push them."""
+        if not len(found.job) or not len(prices.resources):
+            return found
+        limits = np.zeros((len(self.catalogue.jobs), len(self.catalogue.rooms)))
+        best = _cheapest(found, 3)
+        limits[best.job, best.room] = best.priced + NEIGHBOURLY
+        return Columns.joined([found, _cheapest(self.catalogue.below(prices, limits), NEW_COLUMNS // 2)])
 
     def is_hopeless(self) -> bool:
         """Whether these prices prove that there is no plan: the least that the activities can take is worth
@@ -158,8 +194,9 @@ class Market:
         case._settle(self.prices)
         return case
 
-    def improve(self, steps: int, ceiling: float) -> None:
-        """Take that many price steps on the pool, aiming at a plan's points, and try where they lead."""
+    def improve(self, steps: int, ceiling: float) -> float:
+        """Take that many price steps on the pool, aiming at a plan's points, and try where they lead.
+        Returns what they gained on the pool, which is no less than they gain in truth."""
         pool, before = self.pool, self.bound
         values, value = pool.values(self.prices), self.bound - self._held_points
         lowest, highest = np.maximum(0, values - self._radius), values + self._radius
@@ -204,3 +241,4 @@ class Market:
                 self._radius *= 2
             elif gained <= 0:
                 self._radius = max(self._least_radius, self._radius * 0.5)
+        return hoped

@@ -9,6 +9,7 @@ from planner.model.placement import CANCELLED, Placement, Repair
 from planner.model.windows import ALWAYS, Span
 from planner.solver.catalogue import Catalogue, Columns
 from planner.solver.choices import Choices
+from planner.solver.grid import Bools
 
 
 class Dish(NamedTuple):
@@ -43,8 +44,9 @@ def around(choices: Choices, repair: Repair | None, opened: dict[str, Span]) -> 
     )
 
 
-def from_offer(catalogue: Catalogue, columns: Columns, repair: Repair | None) -> Scope:
-    """Those columns, and for each of their activities staying and what the repair has."""
+def from_offer(catalogue: Catalogue, columns: Columns, repair: Repair | None, only: Bools | None = None) -> Scope:
+    """Those columns, and for each of their activities staying and what the repair has. Given `only`, other
+    activities keep what the repair has."""
     choices = catalogue.choices
     menus, opened = around(choices, repair, {})
     for number, shape, start, room, cost, _ in zip(*(column.tolist() for column in columns), strict=True):
@@ -62,6 +64,7 @@ def from_offer(catalogue: Catalogue, columns: Columns, repair: Repair | None) ->
             menu += given(job, CANCELLED, choices)
     for name, menu in menus.items():
         job = choices.problem.jobs[name]
-        if job.state == "published" and name not in choices.steering.held:
+        may_return = only is None or only[catalogue.rows.job_number[name]]
+        if job.state == "published" and name not in choices.steering.held and may_return:
             menu += given(job, job.base, choices)
     return Scope(menus, opened)

@@ -29,9 +29,14 @@ def favourites(market: Market, size: int) -> Columns:
 def offer(market: Market, size: int, ceiling: float) -> Offer:
     """About that many columns, of those that a plan of at most `ceiling` points could use."""
     gap = ceiling - market.bound + 10 * SLACK
-    reach = min(gap, 8.0)
+    reach, known = min(gap, 8.0), -math.inf
+    least, priced = market.least(market.prices)
+    free_up_to = least
     while True:
-        columns = _within(market, reach)
+        if market.groups and reach > known:
+            known = min(gap, reach * 8)
+            free_up_to = _with_groups(market, least, priced, known)
+        columns = _within(market, free_up_to, reach)
         market.work += 0.002 + len(market.catalogue.listed) * len(market.catalogue.choices.grid) / 2e7
         if len(columns.job) > size or reach >= gap:
             break
@@ -47,21 +52,19 @@ def offer(market: Market, size: int, ceiling: float) -> Offer:
     return Offer(chosen.where(np.unique(market.keys(chosen), return_index=True)[1]), beyond)
 
 
-def _within(market: Market, reach: float) -> Columns:
+def _within(market: Market, free_up_to: Floats, reach: float) -> Columns:
     """The columns that add less than `reach` to the bound, with `priced` as how much they add."""
-    (least, priced), grouped = market.least(market.prices), bool(market.groups)
-    free_up_to = _with_groups(market, least, priced, reach) if grouped else least
     with np.errstate(invalid="ignore"):
         found = market.catalogue.below(market.prices, np.nan_to_num(free_up_to + reach, nan=0, posinf=math.inf))
     found = Columns.joined([found, market.cancelling.where(np.isfinite(market.cancelling.cost))])
-    extra = found.priced - (free_up_to[found.job, found.room] if grouped else free_up_to[found.job])
+    extra = found.priced - (free_up_to[found.job, found.room] if market.groups else free_up_to[found.job])
     return found._replace(priced=np.maximum(0, extra)).where(extra < reach)
 
 
 def _with_groups(market: Market, least: Floats, priced: Floats, reach: float) -> Floats:
     """For each job and room, what a placement may cost without adding to the bound."""
     pool, stay, rooms = market.pool, market.staying, len(market.catalogue.rooms)
-    table, rebates = pool.by_room(priced)[0], pool.rebates(pool.values(market.prices))
+    table, rebates = pool.by_room(priced), pool.rebates(pool.values(market.prices))
     rents = {id(group): Rents(group, rebates[group.row]) for group in market.groups}
     values = {
         id(group): rents[id(group)].cheapest(table[members]).cost

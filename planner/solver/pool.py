@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.solver.catalogue import Catalogue, Columns
-from planner.solver.grid import Floats, Ints
+from planner.solver.grid import Bools, Floats, Ints
 from planner.solver.groups import Group, Rents
 from planner.solver.rows import Prices, Takings
 
@@ -103,8 +103,11 @@ class Pool:
         self._room_run = self._room_keys.searchsorted(key)
         self.members = [self.jobs.searchsorted(group.jobs) for group in self.groups]
         self._all_members = np.concatenate([np.zeros(0, np.int64), *self.members])
+        self._sizes = np.array([len(each) for each in self.members], np.int64)
+        self._group_firsts = np.cumsum(self._sizes) - self._sizes
         self._is_tenant = np.array([group.tenant is not None for group in self.groups])
-        self._group_firsts = np.cumsum([0, *map(len, self.members)])[:-1]
+        self._second_room = np.array([group.second_room for group in self.groups])
+        self._third_costs_more = np.array([group.second_room < group.third_room for group in self.groups])
 
     def prices(self, values: Floats) -> Prices:
         table = np.zeros(self._shape)
@@ -122,12 +125,15 @@ class Pool:
         paid = (running[takings.last] - running[takings.first]) * self._units
         return self.columns.cost + np.bincount(takings.owner, paid, len(self.owner))
 
-    def by_room(self, priced: Floats) -> tuple[Floats, Floats]:
-        """Each job's least cost in each room: as a table, and for each run of columns."""
-        least = np.minimum.reduceat(priced, self._room_firsts)
+    def by_room(self, priced: Floats) -> Floats:
+        """Each job's least cost in each room."""
         table = np.full(len(self.jobs) * self._room_count, math.inf)
-        table[self._room_keys] = least
-        return table.reshape(-1, self._room_count), least
+        table[self._room_keys] = np.minimum.reduceat(priced, self._room_firsts)
+        return table.reshape(-1, self._room_count)
+
+    def best_in_rooms(self, priced: Floats) -> Ints:
+        """The cheapest column of each job in each room."""
+        return _first_least(priced, np.minimum.reduceat(priced, self._room_firsts), self._room_run)
 
     def rebates(self, values: Floats) -> Floats:
         """What each tenant gets back for opening each room. The last row, of zeros, is for other groups."""
@@ -145,19 +151,33 @@ class Pool:
             room = self.columns.room[chosen[self._all_members]]
             lowest = np.minimum.reduceat(room, self._group_firsts)
             room[room == self._room_count - 1] = -1
-            highest = np.maximum.reduceat(room, self._group_firsts)
-            if len(spread := np.flatnonzero((lowest < highest) | self._is_tenant)):
-                (table, runs), rebates = self.by_room(priced), self.rebates(values)
-                best = _first_least(priced, runs, self._room_run)
-                for index in spread.tolist():
-                    members, group = self.members[index], self.groups[index]
-                    lodging = Rents(group, rebates[group.row]).cheapest(table[members])
-                    total += lodging.cost - float(least[members].sum())
-                    keys = members * self._room_count + lodging.rooms
-                    chosen[members] = best[self._room_keys.searchsorted(keys)]
-                    if group.tenant is not None:
-                        opened[group.tenant * self._room_count + lodging.opened] = 1
+            spread = (lowest < np.maximum.reduceat(room, self._group_firsts)) | self._is_tenant
+            if spread.any():
+                total += self._gather(spread, priced, self.rebates(values), chosen, opened)
         return Choice(total - float(values @ self.spare), chosen, opened)
+
+    def _gather(self, spread: Bools, priced: Floats, rebates: Floats, chosen: Ints, opened: Floats) -> float:
+        """Let these groups choose as groups, in `chosen` and `opened`. Returns what that adds."""
+        groups, sizes, none = np.flatnonzero(spread), self._sizes[spread], self._room_count - 1
+        members, firsts = self._all_members[np.repeat(spread, self._sizes)], np.cumsum(sizes) - sizes
+        costs, rooms = self.by_room(priced)[members], self.columns.room[chosen[members]]
+        floors = np.add.reduceat(priced[chosen[members]], firsts)
+        # Most groups do best in one room, or pay the same for two as for more. Those are settled at once.
+        totals = np.add.reduceat(np.minimum(costs, costs[:, -1:]), firsts)
+        extra = np.minimum(totals.min(axis=1) - floors, self._second_room[groups])
+        in_one = totals.min(axis=1) - floors <= extra
+        one = np.repeat(totals.argmin(axis=1), sizes)
+        one[costs[np.arange(len(members)), one] > costs[:, -1]] = none
+        rooms = np.where(np.repeat(in_one, sizes), one, rooms)
+        for at in np.flatnonzero(self._is_tenant[groups] | (~in_one & self._third_costs_more[groups])).tolist():
+            group, own = self.groups[groups[at]], slice(firsts[at], firsts[at] + sizes[at])
+            lodging = Rents(group, rebates[group.row]).cheapest(costs[own])
+            extra[at], rooms[own] = lodging.cost - floors[at], lodging.rooms
+            if group.tenant is not None:
+                opened[group.tenant * self._room_count + lodging.opened] = 1
+        runs = self._room_keys.searchsorted(members * self._room_count + rooms)
+        chosen[members] = self.best_in_rooms(priced)[runs]
+        return float(extra.sum())
 
     def overload(self, shares: Floats, opened: Floats) -> Floats:
         """Load less capacity in each cell, with each column taken, and each room opened, by its share."""

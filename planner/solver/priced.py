@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from planner.solver.market import Market
 from planner.solver.menus import from_offer
+from planner.solver.nearby import Nearby
 from planner.solver.offer import offer
 from planner.solver.run import MENUS, Run
 
@@ -26,41 +27,47 @@ class Case:
 
 def rounds(run: Run, market: Market) -> Iterator[bool]:
     """Each round works on the case with the lowest bound, and yields whether prices have done all they can."""
-    best, cases, turn = run.best, [Case(market, market.bound)], 0
+    best, cases, turn, near = run.best, [Case(market, market.bound)], 0, Nearby(run)
     while cases:
         case = min(cases, key=lambda each: each.bound)
         others = min((each.bound for each in cases if each is not case), default=math.inf)
         stalled = _raise_prices(run, case, others)
         parts = case.market.split() if case.bound <= best.to_beat and len(cases) < MOST_CASES else []
         if case.bound <= best.to_beat and not best.done and (not parts or turn % 8 == 0):
-            _serve(run, case)
+            _serve(run, case, near)
+            case.menu = min(LONGEST_MENU, int(case.menu * (2 if stalled else 1.4)))
         if parts:
             cases.remove(case)
             cases += [Case(part, max(part.bound, case.bound)) for part in parts]
         cases = [each for each in cases if each.bound <= best.to_beat + 1e-3 and each.bound < math.inf]
         best.raise_bound(min([best.points, *(each.bound for each in cases)]))
         turn += 1
-        yield stalled and not parts
+        yield stalled and not parts and (case.bound - case.market.bound) * 1.5 < best.points - case.market.bound
 
 
 def _raise_prices(run: Run, case: Case, others: float) -> bool:
     best, market, idle = run.best, case.market, 0
-    for _ in range(4 if case.menu == FIRST_MENU else 6):
+    for _ in range(4 if case.menu == FIRST_MENU else 12):
         if best.done or case.bound > best.to_beat or idle == 2:
             break
         bound, work = market.bound, market.work
-        market.improve(STEPS, best.points)
+        hoped = market.improve(STEPS, best.points)
         run.allowance.worked += market.work - work
-        idle += market.bound - bound < 0.01 * min(best.points - bound, max(bound, 1))
+        idle += hoped < 0.01 * min(best.points - bound, max(bound, 1))
         case.bound = math.inf if best.repair is None and market.is_hopeless() else max(case.bound, market.bound)
         best.raise_bound(min(case.bound, others, best.points))
     return idle == 2
 
 
-def _serve(run: Run, case: Case) -> None:
+def _serve(run: Run, case: Case, near: Nearby) -> None:
     best, market, work = run.best, case.market, case.market.work
     offered = offer(market, case.menu, best.to_beat)
     run.allowance.worked += market.work - work
-    inside = run.solve(from_offer(market.catalogue, offered.columns, best.repair), case.menu / 1500, MENUS)
+    began = run.allowance.worked
+    inside = run.solve(from_offer(market.catalogue, offered.columns, best.repair), (case.menu / 1500) ** 1.3 / 2 + 0.1, MENUS)
     case.bound = max(case.bound, min(inside, best.points if offered.beyond > best.to_beat else offered.beyond))
-    case.menu = min(LONGEST_MENU, case.menu * 2)
+    if inside < best.points and best.repair is not None and not best.done:
+        # The menu was too hard to finish, but parts of a longer one are easy.
+        until, columns = 2 * run.allowance.worked - began, offer(market, case.menu * 3, best.to_beat).columns
+        while run.allowance.worked < until and len(columns.job) and not best.done:
+            near.with_menus(market.catalogue, columns)

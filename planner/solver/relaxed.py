@@ -35,6 +35,7 @@ def rounds(run: Run) -> Iterator[None]:
         if best.repair is not None:
             model.require(model.points <= int(best.to_beat))
         found = minimise(model, model.points, run.allowance, work, FROM_BELOW)
+        run.allowance.worked += len(loose) * work / 200  # The solver's own count misses most of their cost.
         best.raise_bound(min(found.bound, best.points))
         if found.repair and not best.done:
             concerned |= loose.keys() & found.repair.changes.keys() or _in_the_way(run, found.repair, loose)

@@ -5,7 +5,9 @@ from typing import Literal
 
 from planner.checker import check
 from planner.model.placement import CANCELLED, Repair
+from planner.rules.base import ActivityRule
 from planner.rules.problem import Problem
+from planner.rules.same_room import SameRoom
 from planner.solver import priced, ties, whole
 from planner.solver.catalogue import Catalogue
 from planner.solver.greedy import Greedy
@@ -14,6 +16,7 @@ from planner.solver.menus import from_offer, given
 from planner.solver.offer import offer
 from planner.solver.run import FROM_BELOW, INTERVALS, MENUS, Run
 from planner.solver.terms import Limits, Outcome, Steering
+from planner.solver.tolls import is_shared
 
 Method = Literal["auto", "menus", "intervals", "relaxed"]
 FEW_FREE = 12
@@ -76,6 +79,7 @@ def _with_prices(run: Run, market: Market, guess: Repair, alone: bool) -> None:
     choices, best = run.choices, run.best
     best.raise_bound(market.bound)
     helps = not alone and len(choices.troubled) <= FEW_TROUBLED
+    unpriced = _has_unpriced_rules(run)
     if best.repair is None and not alone and not best.done:
         if len(offenders := _offenders(run, guess)) <= FEW_TROUBLED:
             run.solve(run.opening(offenders, guess), MENDING_WORK, FROM_BELOW)
@@ -84,15 +88,24 @@ def _with_prices(run: Run, market: Market, guess: Repair, alone: bool) -> None:
         before = run.allowance.worked
         stalled = next(steps)
         # Prices know nothing of most rules between activities. Where they stall, share the work.
-        owed += (run.allowance.worked - before) * (helps and (stalled or best.repair is None))
+        owed += (run.allowance.worked - before) * (helps and ((stalled and unpriced) or bool(closing_in) or best.repair is None))
         while owed > 0 and not best.done:
             from planner.solver import relaxed
 
             closing_in, before = closing_in or relaxed.rounds(run), run.allowance.worked
             next(closing_in)
-            owed -= (run.allowance.worked - before) * (1 if best.repair is None else 3)
+            owed -= (run.allowance.worked - before) * (1 if best.repair is None else 2)
     if ties.may_tie(run):
         ties.break_ties(run, from_offer(market.catalogue, offer(market, 5000, best.points).columns, best.repair), MENUS)
+
+
+def _has_unpriced_rules(run: Run) -> bool:
+    problem, troubled = run.choices.problem, run.choices.troubled
+    binding = (each for each in problem.promises if not troubled.isdisjoint(each.jobs))
+    return bool(problem.links or problem.longest_walk) or any(
+        is_shared(each) if isinstance(each.rule, ActivityRule) else not isinstance(each.rule, SameRoom)
+        for each in binding
+    )
 
 
 def _close_in(run: Run) -> None:

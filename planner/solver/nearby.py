@@ -1,0 +1,75 @@
+"""Better plans near the best one: open the activities around one time, and keep the rest where they are."""
+
+import random
+from collections.abc import Iterator
+
+import numpy as np
+
+from planner.model.placement import Repair
+from planner.solver.catalogue import Catalogue, Columns
+from planner.solver.grid import Bools
+from planner.solver.menus import from_offer
+from planner.solver.rows import Takings
+from planner.solver.run import FROM_BELOW, INTERVALS, MENUS, Run
+
+SMALLEST = 16
+WORK = 0.04
+
+
+class Nearby:
+    """A neighbourhood grows while it is solved to the end, and shrinks when it is not."""
+
+    def __init__(self, run: Run) -> None:
+        self._run, self._dice, self._size = run, random.Random(0), 2.0 * SMALLEST
+
+    def _pick(self, names: list[str]) -> list[str]:
+        """Those nearest to one of the plan's changes, favouring what it changes."""
+        dice, jobs = self._dice, self._run.choices.problem.jobs
+        changes = (self._run.best.repair or Repair()).changes
+        times = {n: sorted(jobs[n].base.starts | changes.get(n, jobs[n].base).starts) or [0] for n in names}
+        centre = dice.choice(times[dice.choice([name for name in names if name in changes] or names)])
+
+        def distance(name: str) -> float:
+            minutes = min(abs(start - centre) for start in times[name]) + 10
+            return minutes * dice.uniform(0.3, 1) / (3 if name in changes else 1)
+
+        return sorted(names, key=distance)[: int(self._size)]
+
+    def _adapt(self, bound: float, most: int) -> None:
+        solved = bound >= self._run.best.points
+        self._size = min(most, self._size * 1.15) if solved else max(SMALLEST, self._size * 0.85)
+
+    def with_intervals(self) -> None:
+        run, names = self._run, [job.id for job in self._run.choices.free]
+        scope = run.opening(self._pick(names), run.best.repair)
+        self._adapt(run.solve(scope, WORK, self._dice.choice((FROM_BELOW, INTERVALS))), len(names))
+
+    def with_menus(self, catalogue: Catalogue, columns: Columns) -> None:
+        run, rows = self._run, catalogue.rows
+        names = [catalogue.jobs[number].id for number in np.unique(columns.job).tolist()]
+        opened = np.zeros(len(rows.jobs) + 1, bool)
+        opened[[rows.job_number[name] for name in self._pick(names)]] = True
+        columns = columns.where(opened[columns.job])
+        kept = Takings.joined(list(self._takings_of_the_rest(catalogue, opened)))
+        scope = from_offer(catalogue, columns.where(_clear_of(kept, catalogue, columns)), run.best.repair, opened)
+        self._adapt(run.solve(scope, 4 * WORK, MENUS), len(names))
+
+    def _takings_of_the_rest(self, catalogue: Catalogue, opened: Bools) -> Iterator[Takings]:
+        rows, gone = catalogue.rows, opened.copy()
+        for name, placement in (self._run.best.repair or Repair()).changes.items():
+            number = rows.job_number[name]
+            if not opened[number] and name not in self._run.choices.steering.held:
+                gone[number] = True
+                yield rows.takings(rows.jobs[number], placement)
+        yield rows.standing.where(~gone[rows.standing.owner])
+
+
+def _clear_of(kept: Takings, catalogue: Catalogue, columns: Columns) -> Bools:
+    rows, placed = catalogue.rows, np.flatnonzero(columns.shape >= 0)
+    wanted = catalogue.takings(columns.where(placed))
+    resources, row = np.unique(wanted.resource, return_inverse=True)
+    full = np.zeros((len(resources), len(catalogue.choices.grid) + 1), np.int64)
+    np.cumsum(rows.load(kept, resources) >= rows.capacities(resources, generous=True), axis=1, out=full[:, 1:])
+    clear = np.ones(len(columns.job), bool)
+    clear[placed[wanted.owner[full[row, wanted.last] > full[row, wanted.first]]]] = False
+    return clear
