@@ -51,9 +51,9 @@ def completion(shell: str, state: Path | None) -> None:
     """Print the script that completes commands in a shell.
 
     \b
-    bash, in ~/.bashrc:  eval "$(planner completion bash)"
-    zsh, in ~/.zshrc:    eval "$(planner completion zsh)"
-    fish, in config.fish:  planner completion fish | source
+    In ~/.bashrc:    eval "$(planner completion bash)"
+    In ~/.zshrc:     eval "$(planner completion zsh)"
+    In config.fish:  planner completion fish | source
     """
     from click.shell_completion import BashComplete, FishComplete, ZshComplete
 

@@ -1,19 +1,33 @@
 """Tools that read an incident and answer it."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from planner.api import planning
+from planner.api import planning, reasons
 from planner.api.trouble import Trouble
 from planner.documents.results import Plans, Reach
-from planner.ledger.plans import find_plan
 from planner.mcp.root import Root
-from planner.mcp.summaries import Plan, Question, clipped, plan_of, question_of
+from planner.mcp.summaries import (
+    Change,
+    Conflict,
+    Plan,
+    Question,
+    Search,
+    change_of,
+    cited,
+    clipped,
+    conflict_of,
+    entry_of,
+    plan_of,
+    question_of,
+    search_of,
+)
 from planner.mcp.tool import tool
 from planner.model.base import Frozen
-from planner.model.findings import SearchStatus
+from planner.model.findings import Verdict
 from planner.render.text import SHORT_HASH, command_line
 
 Seconds = Annotated[float, Field(gt=0, le=600, description="Seconds to search for.")]
@@ -83,13 +97,6 @@ def impact(root: Root, given: Incident) -> Impact:
     )
 
 
-class Search(Frozen):
-    status: SearchStatus
-    """Only OPTIMAL and INFEASIBLE are proved. UNKNOWN is out of time, not impossible."""
-    bound: int | None = None
-    """No plan has fewer points."""
-
-
 class Judged(Question):
     best: str | None = None
     """The hash of the usable plan with the fewest points. Absent if none is usable."""
@@ -104,6 +111,11 @@ class Evaluation(Judged):
 
 class Repairs(Judged):
     search: Search | None = None
+    steering: tuple[str, ...]
+    """The limits asked for. The search speaks only of plans that obey them."""
+    notes: list[str]
+    """What was looked for and not found, and why anything is cancelled."""
+    conflict: Conflict | None = None
 
 
 def _next(result: Plans) -> str:
@@ -124,14 +136,13 @@ def _next(result: Plans) -> str:
     )
 
 
-def _judged(root: Root, result: Plans) -> dict[str, object]:
+def _judged(root: Root, result: Plans) -> dict[str, Any]:
     ledger = root.ledger
-    entries = {each.hash: find_plan(ledger, each.hash).entries[0].number for each in result.plans}
     return {
         **question_of(result),
         "best": result.best and result.best.hash,
         "next": _next(result),
-        "plans": [plan_of(each, entries[each.hash]) for each in result.plans],
+        "plans": [plan_of(each, entry_of(ledger, each)) for each in result.plans],
     }
 
 
@@ -145,25 +156,106 @@ class Candidates(Frozen):
 def evaluate(root: Root, given: Candidates) -> Evaluation:
     """Judge and price the candidate plans that a scenario file lists, and record them as proposals."""
     result = planning.evaluate(root.question(given.file), time_limit=given.time_limit)
-    return Evaluation.model_validate({**_judged(root, result), "undecided": result.undecided})
+    return Evaluation(**_judged(root, result), undecided=list(result.undecided))
 
 
-class Wanted(Incident):
+class Steered(Incident):
+    keep: tuple[str, ...] = ()
+    """Activities that must stay as they are."""
+    avoid: tuple[str, ...] = ()
+    """Resources that nothing may newly use."""
+    max_spend: str | int | None = None
+    """The most new spending, in the budget's currency, such as "3000"."""
     time_limit: Seconds = planning.TIME_LIMIT
+
+    def steering(self) -> dict[str, Any]:
+        spend = None if self.max_spend is None else str(self.max_spend)
+        return {"keep": self.keep, "avoid": self.avoid, "max_spend": spend, "time_limit": self.time_limit}
+
+
+class Wanted(Steered):
+    options: Annotated[int, Field(ge=1, le=5)] = 1
+    """How many different plans to look for."""
     save_scenario: str | None = None
     """Keep the incident in this new .yaml file."""
 
 
 @tool("records")
 def plan(root: Root, given: Wanted) -> Repairs:
-    """Search for the least disruptive repair, and record it as a proposal. It changes no schedule."""
-    from dataclasses import replace
-
+    """Search for the least disruptive repair, or say why none exists. Plans are recorded, not applied."""
     saved = root.output(given.save_scenario) if given.save_scenario else None
     inputs = root.question(given.file, replace(given.trouble(), save_as=saved))
-    result = planning.plan(inputs, time_limit=given.time_limit)
-    search = result.search and Search(status=result.search.status, bound=result.search.bound)
-    return Repairs.model_validate({**_judged(root, result), "search": search})
+    result = planning.plan(inputs, options=given.options, **given.steering())
+    return Repairs(
+        **_judged(root, result),
+        search=search_of(result.search),
+        steering=result.steering,
+        notes=[*result.notes, *(each.sentence for each in result.cancellations)],
+        conflict=conflict_of(result.conflict),
+    )
 
 
-TOOLS = [impact, evaluate, plan]
+class Doubt(Steered):
+    activity: str
+    """Its id or title."""
+    room: str | None = None
+    """Ask what it would take to have it in this room."""
+    at: str | None = None
+    """Ask what it would take to start it at this time."""
+
+
+class Trial(Frozen):
+    answer: str
+    search: Search | None
+    breaks: list[str]
+    """What it would break if nothing else gave way."""
+    plan_hash: str | None = None
+    """The best plan found that does it. Read it with show."""
+    ledger_entry: int | None = None
+    verdict: Verdict | None = None
+    extra_points: int | None = None
+    differences: list[Change]
+
+
+class Explanation(Question):
+    search: Search | None = None
+    steering: tuple[str, ...]
+    plan_hash: str | None = None
+    """The best plan, which this explains."""
+    ledger_entry: int | None = None
+    change: Change | None = None
+    reasons: tuple[str, ...]
+    otherwise: Trial | None = None
+    conflict: Conflict | None = None
+
+
+@tool("records")
+def why(root: Root, given: Doubt) -> Explanation:
+    """Why the best plan treats one activity as it does, and what another room or time would take."""
+    inputs = root.question(given.file, given.trouble())
+    found = reasons.why(inputs, given.activity, room=given.room, at=given.at, **given.steering())
+    trial = found.trial
+    otherwise = None
+    if trial:
+        otherwise = Trial(
+            **cited(inputs.ledger, trial.plan),
+            answer=trial.sentence,
+            search=search_of(trial.search),
+            breaks=[each.message for each in trial.breaks],
+            verdict=trial.plan.verdict if trial.plan else None,
+            extra_points=trial.extra_points,
+            differences=list(map(change_of, trial.differences)),
+        )
+    return Explanation(
+        **question_of(found),
+        **cited(inputs.ledger, found.plan),
+        search=search_of(found.search),
+        steering=found.steering,
+        change=change_of(found.change) if found.change else None,
+        reasons=found.reasons,
+        otherwise=otherwise,
+        conflict=conflict_of(found.conflict or (trial.conflict if trial else None)),
+    )
+
+
+TOOLS = [impact, evaluate, plan, why]

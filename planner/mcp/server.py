@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import signal
 import threading
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -122,4 +123,6 @@ def serve(root: Root, *, allow_sealed: bool = False) -> None:
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
+    # An orderly stop would wait for the next line of input, and every write survives a kill.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     anyio.run(run)

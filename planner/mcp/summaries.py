@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
+from planner.documents import reasons
 from planner.documents.results import Answer
-from planner.documents.views import ChangeView, PartView, PlanView
+from planner.documents.views import ChangeView, PartView, PlanView, SearchView
+from planner.ledger import Ledger
+from planner.ledger.plans import PROPOSED
 from planner.mcp.tool import Result
 from planner.model.base import Frozen
-from planner.model.findings import Verdict
+from planner.model.findings import SearchStatus, Verdict
 from planner.model.money import Money
 from planner.render.terminal.changes import in_reading_order
 
@@ -82,7 +85,7 @@ def _where(parts: Sequence[PartView], *, with_uses: bool) -> str:
     return "; ".join(map(said, parts))
 
 
-def _change(change: ChangeView) -> Change:
+def change_of(change: ChangeView) -> Change:
     with_uses = len({frozenset(part.uses) for part in (*change.before, *change.parts)}) > 1
     way = f", as {change.alternative}" if change.alternative else ""
     return Change(
@@ -109,6 +112,56 @@ def plan_of(view: PlanView, entry: int | None, offset: int = 0) -> Plan:
             "changed": len(view.changes),
             "cancelled": sum(change.cancelled for change in view.changes),
             "assumptions": view.assumptions[offset:],
-            "changes": list(map(_change, in_reading_order(view.changes)[offset:])),
+            "changes": list(map(change_of, in_reading_order(view.changes)[offset:])),
         }
+    )
+
+
+def entry_of(ledger: Ledger, view: PlanView) -> int | None:
+    """The entry that first recorded it."""
+    return next((each.number for each in ledger.entries(None, PROPOSED, subject=view.hash)), None)
+
+
+def cited(ledger: Ledger, view: PlanView | None) -> dict[str, Any]:
+    return {"plan_hash": view.hash, "ledger_entry": entry_of(ledger, view)} if view else {}
+
+
+class Search(Frozen):
+    status: SearchStatus
+    """Only OPTIMAL and INFEASIBLE are proved. UNKNOWN is out of time, not impossible."""
+    bound: int | None = None
+    """No plan has fewer points."""
+
+
+def search_of(search: SearchView | None) -> Search | None:
+    return Search(status=search.status, bound=search.bound) if search else None
+
+
+class WayOut(Frozen):
+    change: str
+    edit: str
+    enough: bool | None = None
+    """True if a checked plan then exists, false if another conflict remains, absent if undecided."""
+
+
+class Conflict(Frozen):
+    """What is proved unable to hold together."""
+
+    summary: str
+    causes: list[str]
+    shortage: str | None = None
+    minimal: bool
+    ways_out: list[WayOut]
+    """For a person to decide on."""
+
+
+def conflict_of(conflict: reasons.Conflict | None) -> Conflict | None:
+    if conflict is None:
+        return None
+    return Conflict(
+        summary=conflict.summary,
+        causes=[each.sentence for each in conflict.causes],
+        shortage=conflict.shortage,
+        minimal=conflict.minimal,
+        ways_out=[WayOut(change=it.sentence, edit=it.edit, enough=it.enough) for it in conflict.ways_out],
     )

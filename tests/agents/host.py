@@ -25,9 +25,9 @@ class Host:
     @classmethod
     @contextmanager
     def start(cls, root, *options, settings=None, **client):
-        server = StdioServerParameters(
-            command=PLANNER, args=["mcp", "--root", str(root), *options], env=settings
-        )
+        # The shell notes its process id, and then becomes the server.
+        words = ["-c", 'echo $$ > server.pid; exec "$@"', "sh", PLANNER, "mcp", "--root", root.name, *options]
+        server = StdioServerParameters(command="sh", args=words, env=settings, cwd=root.parent)
         with (
             (root.parent / "server.log").open("w") as log,
             start_blocking_portal() as portal,
@@ -38,6 +38,10 @@ class Host:
     @property
     def state(self):
         return self.root / ".planner"
+
+    @property
+    def pid(self):
+        return int((self.root.parent / "server.pid").read_text())
 
     def tools(self):
         return {tool.name: tool for tool in self.portal.call(self.client.list_tools).tools}

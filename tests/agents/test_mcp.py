@@ -1,14 +1,22 @@
 """Planning, chat and delivery, as an agent reaches them."""
 
 import json
+import os
 import shutil
+import signal
 import subprocess
 import sys
+import threading
+import time
+from pathlib import Path
+
+import pytest
 
 import planner
+from benchmarks.generate import project
 from planner.ledger import Ledger
 from planner.mcp.tool import MOST_CHARACTERS
-from tests.agents.host import PROJECT, sample
+from tests.agents.host import PLANNER, PROJECT, sample
 from tests.trust.chat_server import ANA, BOT, CHANNEL, TOKEN
 
 
@@ -23,8 +31,15 @@ def test_the_tools_hold_no_way_to_give_a_persons_word_or_to_run_code(host):
     assert {name for name, tool in tools.items() if tool.annotations.read_only_hint} == {
         *("impact", "status", "show", "verify")
     }
-    assert sum(len(tool.model_dump_json(exclude_none=True)) for tool in tools.values()) < 32_000
+    assert sum(len(tool.model_dump_json(exclude_none=True)) for tool in tools.values()) < 36_000
     assert not any("$ref" in json.dumps(tool.input_schema) for tool in tools.values())
+
+
+def test_the_manual_gives_the_servers_instructions_and_every_argument(host):
+    page = (PROJECT / "docs/agents.md").read_text()
+    assert "Report only what a tool returned" in host.client.instructions and host.client.instructions in page
+    names = {each for name, tool in host.tools().items() for each in (name, *tool.input_schema["properties"])}
+    assert {name for name in names if f"`{name}`" not in page} == set()
 
 
 def test_every_tool_rejects_an_unknown_argument(host):
@@ -73,6 +88,60 @@ def test_an_incident_needs_no_file_and_can_be_saved(host):
     assert host.call("plan", file=found["saved_scenario"])["best"] == found["best"]
     assert host.call("apply", plan_hash=found["best"])["already_applied"] is False
     assert 'BadInput: --lose: no resource "hal-b"' in host.error("plan", file=commitments, lose=["hal-b"])
+
+
+def test_options_and_steering_reach_the_search(host):
+    _, scenario = host.hackathon()
+    conference = host.write(sample("commitments/conference.yaml"))
+    several = host.call("plan", file=conference, lose=["studio"], during=["2025-05-16"], options=3)["plans"]
+    assert (
+        len({plan["plan_hash"] for plan in several}) == len({plan["ledger_entry"] for plan in several}) == 3
+    )
+    for steering in ({"max_spend": 0}, {"avoid": ["hall-a"]}, {"keep": ["kickoff"]}):
+        none = host.call("plan", file=scenario, **steering)
+        assert (none["search"]["status"], none["plans"]) == ("INFEASIBLE", [])
+        assert none["steering"] and none["conflict"]["causes"] and "best" not in none
+
+
+def test_why_names_the_plans_that_it_speaks_of(host):
+    _, scenario = host.hackathon()
+    found = host.call("why", file=scenario, activity="sponsor-demo", at="14:30")
+    other = found["otherwise"]
+    assert found["reasons"] and found["change"]["activity"] == "sponsor-demo"
+    best, later = (host.call("show", plan_hash=each["plan_hash"])["plan"] for each in (found, other))
+    assert (best["points"], later["points"]) == (1600, 1600 + other["extra_points"])
+    assert later["ledger_entry"] == other["ledger_entry"]
+    stairs = host.call("why", file=scenario, activity="sponsor-demo", room="loft")
+    assert "plan_hash" not in stairs["otherwise"] and "step-free" in json.dumps(stairs["conflict"])
+
+
+def busy_seconds(pid):
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the server's processor time from /proc")
+def test_cancelling_a_call_stops_its_search_and_records_nothing(host):
+    hard = project(300)
+    scenario = host.write(hard.scenario | {"commitments": host.write(hard.commitments)})
+    before, under_way = host.call("status")["ledger_entries"], threading.Event()
+
+    async def progress(*_):
+        under_way.set()
+
+    arguments = {"file": scenario, "time_limit": 600}
+    call = host.portal.start_task_soon(host.client.call_tool, "plan", arguments, None, progress)
+    assert under_way.wait(60)
+    assert host.call("status")["ledger_entries"] == before and not call.done()
+    call.cancel()
+    for _ in range(60):
+        used = busy_seconds(host.pid)
+        time.sleep(0.5)
+        if busy_seconds(host.pid) == used:
+            break
+    else:
+        pytest.fail("the search goes on")
+    assert host.call("status")["ledger_entries"] == before
 
 
 def test_only_a_persons_own_post_lets_an_agent_apply(host, chat):
@@ -137,6 +206,15 @@ def test_a_long_result_says_what_it_left_out_and_the_rest_can_be_read(host):
     assert len(plan["changes"]) + judged["left_out"]["plans.0.changes"] == plan["cancelled"] == 1100
     last = host.call("show", plan_hash=plan["plan_hash"], offset=1090)
     assert len(last["plan"]["changes"]) == 10 and "left_out" not in last
+
+
+def test_ctrl_c_ends_a_server_that_waits_for_input():
+    with subprocess.Popen([PLANNER, "mcp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        server.stdin.flush()
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.send_signal(signal.SIGINT)
+        assert server.wait(30) == -signal.SIGINT
 
 
 def test_a_missing_extra_is_named():
