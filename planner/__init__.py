@@ -10,6 +10,7 @@ _AREAS = {
         "example impact load load_commitments plan undo validate"
     ),
     "varying": "vary",
+    "reasons": "Conflict SavedPlan Why save_candidate why",
     "trust": (
         "apply approval_schema approve bundle doctor log plan_schema post publish receipt_schema reject "
         "revoke save_plan show sign status verify"
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from planner.api.files import *  # noqa: F403
     from planner.api.pictures import *  # noqa: F403
     from planner.api.planning import *  # noqa: F403
+    from planner.api.reasons import *  # noqa: F403
     from planner.api.sealed import *  # noqa: F403
     from planner.api.stress import *  # noqa: F403
     from planner.api.trust import *  # noqa: F403

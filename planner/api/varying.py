@@ -6,7 +6,9 @@ from typing import Any
 from planner.api.inputs import Source, load
 from planner.documents.event import Event
 from planner.documents.scenario import Scenario
+from planner.errors import BadInput
 from planner.formats.yaml_files import checked_event, checked_scenario
+from planner.graph.faults import suggestion
 from planner.ledger.folder import Location
 from planner.model.canonical import data_of
 from planner.model.time import writing_in
@@ -14,16 +16,18 @@ from planner.model.time import writing_in
 __all__ = ["vary"]
 
 
-def _merged(data: Any, changes: Mapping[str, Any]) -> dict[str, Any]:
+def _merged(data: Any, changes: Mapping[str, Any], place: str = "") -> dict[str, Any]:
     merged = dict(data) if isinstance(data, Mapping) else {}
     for key, change in changes.items():
         name = str(key)
         if isinstance(change, Mapping):
-            merged[name] = _merged(merged.get(name), change)
+            merged[name] = _merged(merged.get(name), change, f"{place}{name}.")
         elif change is not None:
             merged[name] = change
+        elif name in merged:
+            del merged[name]
         else:
-            merged.pop(name, None)
+            raise BadInput(f"{place}{name}: there is no such key to remove. {suggestion(name, merged)}")
     return merged
 
 

@@ -14,7 +14,7 @@ from planner.model.money import show_money
 from planner.model.wording import counted, names
 from planner.render.html import fragments
 from planner.render.notebook.sheet import Sheet, Table
-from planner.render.terminal.changes import in_reading_order
+from planner.render.terminal.changes import in_reading_order, outcome
 from planner.render.terminal.plans import change_summary, money_summary
 from planner.render.text import SHORT_HASH
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from planner.api.stress.results import Stress
 
 Row = tuple[object, ...]
+_DOUBTS = {True: "", False: " (not enough by itself)", None: " (not known to be enough)"}
 
 
 def _heading(answer: Answer) -> str:
@@ -34,6 +35,10 @@ def _settled(answer: Answer) -> list[str]:
         if answer.already_applied
         else []
     )
+
+
+def _limits(steering: Sequence[str]) -> list[str]:
+    return [f"Among plans in which {names(steering)}:"] if steering else []
 
 
 def _findings(**kinds: Iterable[Finding]) -> Table:
@@ -156,8 +161,12 @@ def _search(search: SearchView | None) -> str:
 def _conflict_lines(conflict: Conflict | None) -> list[str]:
     if conflict is None:
         return []
-    ways = (f"A way out: {each.sentence}" for each in conflict.ways_out)
-    return [*(each.sentence for each in conflict.causes), conflict.shortage or "", *ways]
+    return [
+        f"These cannot all hold for {conflict.summary}:",
+        *(f"- {each.sentence}" for each in conflict.causes),
+        conflict.shortage or "",
+        *(f"A way out: {each.sentence}{_DOUBTS[each.enough]}" for each in conflict.ways_out),
+    ]
 
 
 def _conflict_tables(conflict: Conflict | None) -> dict[str, Table]:
@@ -186,7 +195,7 @@ def _compared(view: PlanView) -> Row:
 def plans(result: Plans) -> Sheet:
     lines = [
         *_settled(result),
-        *result.steering,
+        *_limits(result.steering),
         _search(result.search),
         *map(_verdict, result.plans),
         f"Undecided in the time: {names(result.undecided)}." if result.undecided else "",
@@ -208,21 +217,30 @@ def plans(result: Plans) -> Sheet:
     return Sheet(_heading(result), lines, tables, picture)
 
 
+def _reasoning(result: Why) -> Iterator[str]:
+    if result.plan is None:
+        yield _search(result.search)
+        return
+    proved = "proved best" if result.search and result.search.status == "OPTIMAL" else "not proved best"
+    becomes = "; ".join(outcome(result.change)) if result.change else "it stays as it is"
+    yield f"In plan {result.plan.hash[:SHORT_HASH]} ({proved}): {becomes}."
+    yield from (f"- {each}" for each in result.reasons)
+    if trial := result.trial:
+        yield f"{trial.sentence[:1].upper()}{trial.sentence[1:]}."
+        if not trial.conflict:
+            yield from (f"With no other change: {each.message}" for each in trial.breaks)
+
+
 def why(result: Why) -> Sheet:
     trial = result.trial
     conflict = result.conflict or (trial.conflict if trial else None)
-    reasons = [
-        *result.reasons,
-        *([trial.sentence, *(each.message for each in trial.breaks)] if trial else ()),
-    ]
     drawn = (trial.plan if trial else None) or result.plan
-    label = "With that insisted on" if drawn is not result.plan else "The best plan found"
+    label = "The best plan found" + (" that does so" if drawn is not result.plan else "")
     return Sheet(
         f"{_heading(result)}: why {result.activity.activity}?" if result.activity else _heading(result),
-        [*_settled(result), *result.steering, *reasons, *_conflict_lines(conflict)]
-        or [_search(result.search)],
+        [*_settled(result), *_limits(result.steering), *_reasoning(result), *_conflict_lines(conflict)],
         {
-            "reasons": Table("reason", lambda: zip(reasons)),
+            "reasons": Table("reason", lambda: zip(result.reasons)),
             "differences": Table(_CHANGE, lambda: _changes(trial.differences if trial else ())),
             **_conflict_tables(conflict),
         },

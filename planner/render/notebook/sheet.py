@@ -56,7 +56,7 @@ def _cell(column: str, value: object) -> str:
         case Decimal():
             text = show_money(value, None)
         case datetime():
-            text = f"{value:%Y-%m-%d %H:%M}"
+            text = f"{value:%Y-%m-%d %H:%M %Z}"
         case tuple():
             text = ", ".join(map(str, value))
         case str() if column in _HASHES and len(value) == 64:
@@ -87,7 +87,7 @@ def _lines(sheet: Sheet, most: int) -> list[str]:
 
 def _parts(sheet: Sheet) -> Iterator[str]:
     yield f"<p><strong>{escape(safe(sheet.headline))}</strong></p>"
-    yield "<p>" + "<br>".join(map(escape, _lines(sheet, MOST_ROWS))) + "</p>"
+    yield '<p style="overflow-wrap:anywhere">' + "<br>".join(map(escape, _lines(sheet, MOST_ROWS))) + "</p>"
     if sheet.below:
         yield sheet.below()
     else:
@@ -104,7 +104,7 @@ class Notebook:
             return None
         body = sheet.picture() if sheet.picture else "".join(_parts(sheet))
         # Jupyter would set whatever stands between two dollar signs as a formula.
-        return f'<div class="tex2jax_ignore mathjax_ignore" style="overflow-wrap:anywhere">{body}</div>'
+        return f'<div class="tex2jax_ignore mathjax_ignore" style="overflow-x:auto">{body}</div>'
 
     def summary(self, result: object) -> str | None:
         sheet = self.sheet_of(result)
