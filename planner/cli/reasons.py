@@ -14,6 +14,7 @@ from planner.cli.planning import steering_options, time_limit_option, trouble_op
 @click.argument("activity")
 @click.option("--room", metavar="ROOM", help="What would putting it in this room take?")
 @click.option("--at", metavar="TIME", help='And at 14:30 on its own day, or at "2026-11-08 14:30"?')
+@click.option("--plan", metavar="HASH", help="Ask about this plan. Default: the best.")
 @trouble_options
 @steering_options
 @time_limit_option

@@ -115,28 +115,28 @@ class Trial(Frozen):
     sentence: str
     """The answer."""
     breaks: tuple[Finding, ...] = ()
-    """What doing so would break, with everything else as the best plan has it."""
+    """What doing so would break, with everything else as the plan in question has it."""
     search: SearchView
     plan: PlanView | None = None
     """The best plan found that does it."""
     extra_points: int | None = None
-    """Over the best plan's."""
+    """Over those of the plan in question."""
     differences: tuple[ChangeView, ...] = ()
-    """Its changes that the best plan does not have."""
+    """Its changes that the plan in question does not have."""
     spared: tuple[str, ...] = ()
-    """Activities that the best plan changes and it does not."""
+    """Activities that the plan in question changes and it does not."""
     conflict: Conflict | None = None
 
 
 class Why(Answer):
-    """Why the best plan treats one activity as it does, and what doing otherwise would take."""
+    """Why a plan treats one activity as it does, and what doing otherwise would take."""
 
     activity: Entry | None = None
     """As it stands before any repair."""
     steering: tuple[str, ...] = ()
     search: SearchView | None = None
     plan: PlanView | None = None
-    """The best plan."""
+    """The plan in question: the best, unless another was named."""
     change: ChangeView | None = None
     """What that plan does to the activity, if anything."""
     reasons: tuple[str, ...] = ()

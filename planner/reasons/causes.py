@@ -18,7 +18,7 @@ from planner.model.time import DAY, duration_text, local
 from planner.model.timetable import ROOM, Travel
 from planner.model.windows import ALWAYS, Period
 from planner.model.wording import counted, names
-from planner.reasons.question import Question, Request
+from planner.reasons.question import AtTime, InRoom, Question, Request
 from planner.reasons.subset import unlinked
 from planner.rules.periods import describe
 from planner.rules.problem import Problem
@@ -115,7 +115,8 @@ class Lineup:
         self.question, self.problem, self.one_by_one = question, question.problem, one_by_one
         self.jobs = [job for job in self.problem.jobs.values() if job.id in activities]
         self.ids = {job.id for job in self.jobs}
-        direct: set[str] = {getattr(each, "room", "") for each in question.requests} - {""}
+        self.asked_rooms = {each.room for each in question.requests if isinstance(each, InRoom)}
+        direct = set(self.asked_rooms)
         for job in self.jobs:
             for mode in job.modes.values():
                 direct.update(mode.rooms, mode.uses, mode.consumes, self.problem.rooms_for(job, mode))
@@ -148,7 +149,7 @@ class Lineup:
         """The instants that anything about these activities names."""
         problem = self.problem
         moments = [job.not_before for job in self.jobs]
-        moments += [getattr(each, "start", 0) for each in self.question.requests]
+        moments += [each.start for each in self.question.requests if isinstance(each, AtTime)]
         for promise in (each for each in problem.promises if not self.ids.isdisjoint(each.jobs)):
             moments += filter(None, promise.rule.moments())
         for name in self.reached:
@@ -189,9 +190,9 @@ class Lineup:
         crowds = [job for job in self.jobs if job.audience and sized and job.audience > -sized[-1][0]]
         if crowds:
             who = names(f"{job.id} draws {job.audience:,}" for job in crowds)
-            where = names(
-                (f"{name} {'seats ' * (not n)}{-size:,}" for n, (size, name) in enumerate(sized)), 5
-            )
+            sized.sort(key=lambda each: each[1] not in self.asked_rooms)
+            sizes = (f"{name} {'seats ' * (not n)}{-size:,}" for n, (size, name) in enumerate(sized))
+            where = names(sizes, 5)
             rooms = [name for _, name in sized]
             lift = partial(_resources, ids=rooms, seats=None)
             yield _limit("seats", [*(job.id for job in crowds), *rooms], f"{who}; {where}", lift)

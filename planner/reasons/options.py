@@ -53,7 +53,10 @@ class Forgo(Request):
         return posed.with_may(ids, **{self.remedy: _MAY[self.remedy]})
 
     def sentence(self, problem: Problem) -> str:
-        return "without " + _DOING[self.remedy].format(self.subject or "anything")
+        words = _DOING[self.remedy]
+        if not self.subject and words.endswith(" for {}"):
+            return f"with no {'new time' if self.remedy == 'move' else 'new room or stand-in'}"
+        return "without " + words.format(self.subject or "anything")
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def full_answer(first: Plans, question: Question, lead: Lead, options: int, effo
         more.sort(key=lambda each: (each.plan.points, each.plan.extra_cost))
         found += [_named(each, f"option-{number}") for number, each in enumerate(more, len(found) + 1)]
         if len(found) < options:
-            why = "No other remedy or trade-off gave a new one" if finished else "Time ran out"
+            why = "No other remedy or trade-off gave a new one" if finished else "The search was cut short"
             notes.append(f"Found {counted(len(found), 'plan')} of the {options} asked for. {why}.")
     # A narrower search can get further than one that ran out of time.
     winner = min(found, key=lambda each: (each.plan.points, each.plan.extra_cost))

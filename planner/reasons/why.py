@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from planner.checker import check, review
+from planner.documents.reasons import Conflict
 from planner.documents.results import Trial, Why
-from planner.documents.views import PlanView
+from planner.documents.views import PlanView, SearchView
 from planner.model.findings import Finding
 from planner.model.job import Job
 from planner.model.money import show_money
@@ -31,6 +32,14 @@ def _breaks(problem: Problem, repair: Repair, name: str, placement: Placement) -
     return tuple(each for each in found(changed) if each not in before)
 
 
+def _knock_on(finding: Finding, job: Job, repair: Repair) -> str:
+    others = [name for name in finding.activities if name != job.id and name in repair.changes]
+    if not others:
+        return f"left as it is, {finding.message}"
+    how = "has to follow" if any(name in job.activity.after for name in others) else "makes way for"
+    return f"it {how} {names(others)}: left as it is, {finding.message}"
+
+
 def _reasons(question: Question, plan: PlanView, job: Job) -> Iterator[str]:
     """Why it changed, or did not."""
     problem, repair = question.problem, plan.document.repair
@@ -50,15 +59,9 @@ def _reasons(question: Question, plan: PlanView, job: Job) -> Iterator[str]:
     else:
         back = _breaks(problem, repair, job.id, job.base)
         direct = [each.message for each in back if each.message in own]
-        for each in back:
-            others = [name for name in each.activities if name != job.id and name in repair.changes]
-            if not direct:
-                yield (
-                    f"it makes way for {names(others)}: otherwise {each.message}" if others else each.message
-                )
-        yield from direct
+        yield from direct or (_knock_on(each, job, repair) for each in back)
         if not back:
-            yield "it could stay as it is, with nothing broken; the search ended before it saw that"
+            yield "it could stay as it is, with nothing broken; this plan is not the best"
 
 
 def _premise(job: Job, plan: PlanView, room: str | None, start: int | None) -> list[Request]:
@@ -129,7 +132,7 @@ def _trial(question: Question, best: PlanView, job: Job, asked: Sequence[Request
     )
     changes = plan.document.changes
     answer = (
-        "is what the best plan does"
+        "is what this plan does"
         if plan.hash == best.hash
         else _verdict(best, plan, outcome.status == "OPTIMAL")
     )
@@ -146,29 +149,30 @@ def _trial(question: Question, best: PlanView, job: Job, asked: Sequence[Request
     )
 
 
-def answer_why(
-    asked: Why,
-    question: Question,
-    job: Job,
-    room: str | None,
-    start: int | None,
-    effort: Effort,
-    on_progress: Callable[[Progress], None] | None,
+def with_best(
+    asked: Why, question: Question, effort: Effort, on_progress: Callable[[Progress], None] | None
 ) -> Why:
+    """Find the plan to be questioned, or why there is none."""
     outcome, located = lead_search(question, effort, on_progress, leave=0.5)
-    steering = tuple(each.sentence(question.problem) for each in question.requests)
-    asked = asked.model_copy(update={"search": view_of(outcome), "steering": steering})
-    if outcome.repair is None:
-        conflict = explain(question, effort, located) if outcome.status == "INFEASIBLE" else None
-        return asked.model_copy(update={"conflict": conflict})
-    plan = review(question.situation, outcome.repair, name="best", problem=question.problem)
+    found: dict[str, PlanView | SearchView | Conflict] = {"search": view_of(outcome)}
+    if outcome.repair is not None:
+        found["plan"] = review(question.situation, outcome.repair, name="best", problem=question.problem)
+    elif outcome.status == "INFEASIBLE":
+        found["conflict"] = explain(question, effort, located)
+    return asked.model_copy(update=found)
+
+
+def with_reasons(
+    asked: Why, question: Question, job: Job, room: str | None, start: int | None, effort: Effort
+) -> Why:
+    if (plan := asked.plan) is None:
+        return asked
     change = next((each for each in plan.changes if each.activity == job.id), None)
-    reasons = list(_reasons(question, plan, job))
     premise = _premise(job, plan, room, start) if job.changeable else []
     trial = _trial(question, plan, job, premise, effort) if premise else None
     if trial and not (room or start):
         # They would only repeat the reasons.
         trial = trial.model_copy(update={"breaks": ()})
     return asked.model_copy(
-        update={"plan": plan, "change": change, "reasons": tuple(reasons), "trial": trial}
+        update={"change": change, "reasons": tuple(_reasons(question, plan, job)), "trial": trial}
     )

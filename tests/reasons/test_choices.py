@@ -58,7 +58,7 @@ def test_another_room_of_the_same_kind_is_not_another_option(plan):
 
 
 def test_the_comparison_fits_80_columns(run):
-    screen = run("plan", LATE, "--options", "5", "--time-limit", "60").stdout
+    screen = run("plan", FEED, "--options", "5", "--time-limit", "60").stdout
     assert max(map(len, screen.splitlines())) <= 80
     assert (screen.count("Side by side"), screen.count("proved the least possible")) == (2, 1)
 

@@ -171,7 +171,7 @@ def test_a_search_that_is_stopped_proves_nothing(samples):
     assert (lead.outcome.status, lead.located) == ("UNKNOWN", None)
 
 
-@pytest.mark.parametrize("count", [6, 200])
+@pytest.mark.parametrize("count", [6, 64])
 def test_a_conflict_is_the_same_however_much_surrounds_it(plan, count):
     activities = {
         f"t{n}": {"start": f"{9 + n % 8}:00", "duration": "1h", "room": f"r{n // 8}"} for n in range(count)

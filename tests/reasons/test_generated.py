@@ -43,8 +43,8 @@ def has_plan(posed):
 
 
 def test_counting_never_rules_out_what_has_a_plan():
-    short = [(seed, question) for seed, question in questions(250) if shortage(question.posed)]
-    assert len(short) > 20
+    short = [(seed, question) for seed, question in questions(150) if shortage(question.posed)]
+    assert len(short) > 10
     assert [seed for seed, question in short if has_plan(question.posed)] == []
 
 

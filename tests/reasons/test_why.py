@@ -46,7 +46,20 @@ def test_a_time_is_on_its_own_day_and_others_make_way():
 
 def test_asking_for_what_the_plan_does_says_so():
     answer = planner.why(LATE, "databases", room="main-hall", at="11:00")
-    assert answer.trial.sentence.endswith("is what the best plan does")
+    assert answer.trial.sentence.endswith("is what this plan does")
+
+
+def test_it_speaks_of_the_plan_last_found_or_of_the_one_named():
+    best, other = planner.plan(LATE, options=2).plans
+    searches = []
+    assert planner.why(LATE, "panel", on_progress=searches.append).plan.hash == best.hash
+    assert searches == []
+    answer = planner.why(LATE, "sql-workshop", plan=other.hash[:8])
+    assert answer.reasons[0].startswith("it has to follow databases")
+    assert (answer.trial.plan.hash, answer.trial.extra_points, answer.search) == (best.hash, -45, None)
+    with pytest.raises(planner.BadInput, match="another incident"):
+        planner.why("scenarios/conference-room-lost.yaml", "design", plan=best)
+    assert planner.why("scenarios/conference-room-lost.yaml", "design").plan.points == 180
 
 
 def test_it_takes_an_incident_stated_in_options(run):

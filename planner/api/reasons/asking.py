@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from planner import checker
 from planner.api.inputs import Inputs, Source, load
@@ -12,8 +12,11 @@ from planner.api.interrupts import interruptible
 from planner.api.planning import TIME_LIMIT, Amount, checked_seconds, step_after
 from planner.api.trouble import Trouble
 from planner.documents.results import Why
+from planner.documents.views import PlanView, SearchView
 from planner.errors import BadInput
+from planner.ledger import plans
 from planner.ledger.folder import Location
+from planner.model.canonical import digest
 from planner.model.job import Job
 from planner.model.time import parse_time, reading_in
 from planner.model.timetable import ROOM
@@ -34,12 +37,55 @@ def _start(typed: str, job: Job, inputs: Inputs) -> int:
         raise BadInput(f"--at: {error}") from None
 
 
+class _Known(NamedTuple):
+    view: PlanView
+    search: SearchView | None
+
+
+def _answering(inputs: Inputs, proposal: plans.Proposal) -> _Known | None:
+    """The recorded plan, if it was made for this very question."""
+    document, latest, claim = proposal.document(), proposal.latest, proposal.search
+    if digest(document.situation) != digest(inputs.situation):
+        return None
+    view = checker.review(
+        inputs.situation, document.repair, name=latest["name"], title=latest["title"], problem=inputs.problem
+    )
+    return _Known(view, SearchView(**claim, seconds=0) if claim else None)
+
+
+def _last_best(inputs: Inputs) -> _Known | None:
+    """A search that ran out of time would not find the same plan again, and that is the one asked about."""
+    searched = [
+        each for each in inputs.ledger.entries(inputs.event.name, plans.PROPOSED) if each.data["search"]
+    ]
+    return _answering(inputs, plans.find_plan(inputs.ledger, searched[-1].subject)) if searched else None
+
+
+def _named(inputs: Inputs, plan: str | PlanView) -> tuple[Inputs, _Known]:
+    proposal = plans.find_plan(inputs.ledger, plan.hash if isinstance(plan, PlanView) else plan)
+    if proposal.origin.real_clock and not (inputs.scenario and inputs.scenario.now):
+        # The real clock has moved on since.
+        then = inputs.situation.scenario.model_copy(
+            update={"now": proposal.document().situation.scenario.now}
+        )
+        inputs = replace(inputs, situation=inputs.situation.model_copy(update={"scenario": then}))
+    known, short = _answering(inputs, proposal), proposal.hash[:SHORT_HASH]
+    if known is None:
+        raise BadInput(
+            f"--plan: {short} was made for another incident, or from files that have since changed"
+        )
+    if known.view.verdict == "FAIL":
+        raise BadInput(f"--plan: {short} is a FAIL. planner show {short} lists what it breaks")
+    return inputs, known
+
+
 def why(
     source: Source,
     activity: str,
     *,
     room: str | None = None,
     at: str | None = None,
+    plan: str | PlanView | None = None,
     trouble: Trouble | None = None,
     keep: Sequence[str] = (),
     avoid: Sequence[str] = (),
@@ -50,15 +96,20 @@ def why(
     state: Location | None = None,
     clock: datetime | None = None,
 ) -> Why:
-    """Why the best plan changes an activity, or does not, and what keeping it, or putting it in that room or
-    at that time, would break or cost."""
+    """Why a plan changes an activity, or does not, and what keeping it, or putting it in that room or at that
+    time, would break or cost. The plan is the one named, else the best one last found, else searched for."""
     seconds, inputs = checked_seconds(time_limit), load(source, state=state, trouble=trouble, clock=clock)
     if inputs.applied:
         return Why(**inputs.answer(), next=inputs.by_hash("status"))
     from planner.api.steering import find_activity, find_resource, question_of, steering_words
     from planner.reasons.effort import Effort
-    from planner.reasons.why import answer_why
+    from planner.reasons.why import with_best, with_reasons
 
+    known = None
+    if plan is not None:
+        inputs, known = _named(inputs, plan)
+    elif not (keep or avoid or max_spend is not None):
+        known = _last_best(inputs)
     problem, question = inputs.problem, question_of(inputs, keep, avoid, max_spend)
     job = problem.jobs[find_activity(activity, problem)]
     room = None if room is None else find_resource(room, problem)
@@ -71,14 +122,22 @@ def why(
         raise BadInput(f'--room: "{room}" is not a room')
     start = None if at is None else _start(at, job, inputs)
     entry = next(each for each in checker.schedule(problem) if each.activity == job.id)
-    asked, effort = Why(**inputs.answer(), activity=entry), Effort.of(seconds)
+    steering = tuple(each.sentence(problem) for each in question.requests)
+    asked, effort = Why(**inputs.answer(), activity=entry, steering=steering), Effort.of(seconds)
 
     def work(stop: threading.Event) -> Why:
-        return answer_why(asked, question, job, room, start, replace(effort, stop=stop), on_progress)
+        own = replace(effort, stop=stop)
+        if known:
+            found = asked.model_copy(
+                update={"plan": known.view, "search": None if steering else known.search}
+            )
+        else:
+            found = with_best(asked, question, own, on_progress)
+        return with_reasons(found, question, job, room, start, own)
 
     result = interruptible(work)
     other = result.trial.plan if result.trial else None
-    recorded = inputs.record(
+    recorded = bool(known) or inputs.record(
         filter(None, [result.plan]), None if result.steering else result.search, wanted=record
     )
     following: tuple[str, ...] = ()
@@ -86,6 +145,7 @@ def why(
         following = inputs.by_hash("show", other.hash[:SHORT_HASH])
     elif result.exit_code == 3:
         more = [*(("--room", room) if room else ()), *(("--at", at) if at else ()), *steering_words(question)]
+        more += ["--plan", known.view.hash[:SHORT_HASH]] if known else []
         following = inputs.again("why", job.id, *more, "--time-limit", f"{seconds * 6:g}")
     elif recorded and result.plan:
         following = step_after(inputs, result.plan)

@@ -24,18 +24,14 @@ _ROWS = {
 }
 
 
-def _who(ids: Sequence[str]) -> str:
-    return names(ids) if len(ids) <= 3 else f"{len(ids):,}"
-
-
 def _cells(plan: PlanView, choice: Choice) -> Iterator[tuple[str, str]]:
     yield "Points", f"{plan.points:,}" + ("" if choice.status == "OPTIMAL" else " (unproved)")
     yield "Changes", f"{len(plan.changes):,}"
     for remedy, label in _ROWS.items():
         yield f"  {label}", f"{choice.remedies[remedy]:,}" if remedy in choice.remedies else ""
     yield "Audience affected", "" if choice.audience is None else f"{choice.audience:,}"
-    yield "People and kit", _who(choice.people)
-    yield "Promise broken to", _who(choice.promised)
+    yield "People and kit", names(choice.people, 3)
+    yield "Promise broken to", names(choice.promised, 3)
     yield "Spends", show_money(plan.extra_cost, plan.currency) if plan.extra_cost else ""
     yield "Over budget", show_money(plan.over_budget, plan.currency) if plan.over_budget else ""
     yield "Needs approval", "no" if plan.verdict == "PASS" else "yes"

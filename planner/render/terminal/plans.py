@@ -8,6 +8,7 @@ from rich.text import Text
 
 from planner.documents.results import Plans
 from planner.documents.views import ChangeView, PlanView, SearchView
+from planner.model.findings import Finding
 from planner.model.money import show_money
 from planner.model.wording import names
 from planner.render.terminal.changes import in_reading_order, outcome, show_changes
@@ -19,6 +20,7 @@ from planner.render.text import SHORT_HASH, VERDICT_STYLES, counted, hanging, li
 
 MOST_VIOLATIONS = 30
 _BRIEF_CHANGES = 6
+_MOST_ALIKE = 3
 _REMEDIES = {
     "cancel": "cancelled",
     "move": "at a new time",
@@ -81,6 +83,21 @@ def search_summary(search: SearchView, points: int, *, steered: bool = False) ->
     return f"not proved best ({ended}); no plan{scope} has fewer than {search.bound:,}"
 
 
+def exception_lines(plan: PlanView) -> list[str]:
+    """Every exception. Doubts about seats come by the dozen, so those with one reason share a line."""
+    doubts: dict[str, list[Finding]] = {}
+    for each in plan.exceptions:
+        if each.rule == "unconfirmed_fit":
+            doubts.setdefault(each.message.rpartition(": ")[2], []).append(each)
+    many = {reason: found for reason, found in doubts.items() if len(found) > _MOST_ALIKE}
+    joined = {each for found in many.values() for each in found}
+    lines = [each.message for each in plan.exceptions if each not in joined]
+    for reason, found in many.items():
+        pairs = ", ".join(" in ".join(each.subjects) for each in found)
+        lines.append(f"{len(found):,} new rooms may be too small (for each, {reason}): {pairs}")
+    return lines
+
+
 def show_plan(
     out: Console,
     plan: PlanView,
@@ -101,7 +118,7 @@ def show_plan(
         show_timeline(out, plan)
     listing(out, "It fails because", "bold red", [each.message for each in plan.violations], MOST_VIOLATIONS)
     # Whoever approves must see every exception, however many there are.
-    listing(out, "Needs approval for", "bold yellow", [each.message for each in plan.exceptions])
+    listing(out, "Needs approval for", "bold yellow", exception_lines(plan))
     listing(out, "Misses these soft commitments", "bold", [each.message for each in plan.missed], MOST_LISTED)
     listing(out, "Assumes, unconfirmed", "bold", plan.assumptions)
     out.print()
@@ -112,10 +129,10 @@ def show_plan(
 def _brief_exceptions(plan: PlanView) -> list[str]:
     """Doubts about seats come by the dozen, and must not crowd out a cancellation."""
     doubts = [each for each in plan.exceptions if each.rule == "unconfirmed_fit"]
-    if len(doubts) <= 2:
+    if len(doubts) <= _MOST_ALIKE:
         return [each.message for each in plan.exceptions]
     others = [each.message for each in plan.exceptions if each.rule != "unconfirmed_fit"]
-    return [*others, f"{len(doubts):,} new rooms are not known to be large enough"]
+    return [*others, f"{len(doubts):,} new rooms may be too small"]
 
 
 def show_brief(out: Console, plan: PlanView) -> None:

@@ -16,7 +16,7 @@ from planner.render.terminal.parts import (
     show_next,
     show_question,
 )
-from planner.render.terminal.plans import money_summary, search_summary, show_no_plan
+from planner.render.terminal.plans import exception_lines, money_summary, search_summary, show_no_plan
 from planner.render.text import SHORT_HASH, VERDICT_STYLES, hanging, line
 
 
@@ -46,11 +46,11 @@ def _show_trial(out: Console, trial: Trial, best: str) -> None:
         return
     if trial.differences:
         out.print()
-        out.print(line(("Where that plan differs from the best", "bold")))
+        out.print(line(("What would be different", "bold")))
         show_changes(out, trial.differences)
     if trial.spared:
         out.print(line(f"No longer changed: {names(trial.spared, MOST_LISTED)}."))
-    listing(out, "Needs approval for", "bold yellow", [each.message for each in plan.exceptions])
+    listing(out, "Needs approval for", "bold yellow", exception_lines(plan))
     listing(out, "Misses these soft commitments", "bold", [each.message for each in plan.missed], MOST_LISTED)
     out.print()
     out.print(line(money_summary(plan)))
@@ -60,18 +60,18 @@ def _show_trial(out: Console, trial: Trial, best: str) -> None:
 
 
 def show_why(out: Console, result: Why) -> None:
-    if not (show_question(out, result, result.steering) and result.activity and result.search):
+    if not (show_question(out, result, result.steering) and result.activity):
         return
     out.print()
     entry, plan, steered = result.activity, result.plan, bool(result.steering)
-    if plan is None:
+    if plan is None and result.search:
         show_no_plan(out, result.search, steered=steered)
         if result.conflict:
             show_conflict(out, result.conflict)
-    else:
-        proof = search_summary(result.search, plan.points, steered=steered)
+    elif plan:
+        proof = f", {search_summary(result.search, plan.points, steered=steered)}" if result.search else ""
         out.print(
-            line(f"The best plan, {plan.hash[:SHORT_HASH]}, has {counted(plan.points, 'point')}, {proof}.")
+            line(f"Plan {plan.hash[:SHORT_HASH]} ({plan.name}) has {counted(plan.points, 'point')}{proof}.")
         )
         out.print()
         title = f" {entry.title}" if entry.title not in (None, entry.activity) else ""
