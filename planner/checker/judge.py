@@ -33,8 +33,10 @@ class Judgement:
 def check(problem: Problem, repair: Repair) -> Judgement:
     _refuse_malformed(problem, repair)
     schedule = Schedule(problem, repair)
-    restored = flaws(problem.undone) if problem.undone else ()
-    violations = [each for each in _limits(schedule) if each not in restored]
+    violations = list(_limits(schedule))
+    if problem.undone:
+        restored = _restored(problem.undone, schedule)
+        violations = [each for each in violations if not _comes_back(each, restored)]
     needing = [each for job, placement in schedule.changed() for each in exceptions(job, placement, problem)]
     priced = {job.id: charges(job, placement, problem) for job, placement in schedule.changed()}
     points = sum(sum(rows.values()) for rows in priced.values())
@@ -53,6 +55,20 @@ def check(problem: Problem, repair: Repair) -> Judgement:
         words = f"it spends {show_money(over, purse.currency)} past the budget"
         needing.insert(0, Finding("over_budget", ("budget",), words))
     return Judgement(tuple(violations), tuple(needing), tuple(missed), points, spent, over, priced)
+
+
+def _restored(before: Problem, schedule: Schedule) -> set[str]:
+    """The activities that are again where they were, and were allowed to be, before the plan being undone."""
+    jobs = (job for job in schedule.problem.jobs.values() if job.id in before.jobs)
+    same = {job.id for job in jobs if schedule.of(job) == before.jobs[job.id].base}
+    return same.difference(*(each.activities for each in _limits(Schedule(before, Repair()))))
+
+
+def _comes_back(violation: Finding, restored: set[str]) -> bool:
+    """Whether it is only a published flaw, or an overlap with a plenary, that an undo brings back."""
+    return (
+        bool(violation.activities) and violation.rule != "clock" and restored.issuperset(violation.activities)
+    )
 
 
 def breaches(promise: Promise, schedule: Schedule) -> list[Breach]:

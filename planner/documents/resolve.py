@@ -9,6 +9,7 @@ from planner.documents.event import Event
 from planner.documents.jobs import basis_of, job_of, keep_remainder, remedies, reshare, take_change, take_fact
 from planner.documents.plan import Situation, Stage
 from planner.documents.scenario import Incident
+from planner.documents.stores import Stores
 from planner.errors import BadInput
 from planner.model.incident import ActivityFact, Outage, ResourceFact, Return, Withdrawal
 from planner.model.job import Job
@@ -50,10 +51,18 @@ def _withdrawn_by(scenario: Incident) -> set[str]:
 
 
 def _undone(situation: Situation) -> Problem | None:
-    """How things stood before the first plan that this scenario withdraws."""
-    withdrawn, history = _withdrawn_by(situation.scenario), situation.history
-    first = next((index for index, stage in enumerate(history) if stage.hash in withdrawn), None)
-    return None if first is None else resolve(Situation(event=situation.event, history=history[:first]))
+    """How things stood before the last plan in force, if withdrawing that is all that this scenario does."""
+    facts, history = situation.scenario.incident, situation.history
+    if len(facts) != 1 or not isinstance(facts[0], Withdrawal):
+        return None
+    gone: set[str] = set()
+    for index, stage in reversed(list(enumerate(history))):
+        if stage.hash == facts[0].withdraw:
+            return resolve(Situation(event=situation.event, history=history[:index]))
+        gone |= (own := _withdrawn_by(stage.scenario))
+        if stage.hash not in gone and len(stage.scenario.incident) > len(own):
+            break
+    return None
 
 
 def _refuse_orphans(scenario: Incident, event: Event, known: tuple[Container[str], Container[str]]) -> None:
@@ -96,8 +105,7 @@ class _Fold:
         for stage in situation.history:
             _refuse_orphans(stage.scenario, event, (self.resources, activities))
         self.shifts: dict[str, list[Shift]] = {}
-        self.left: dict[str, int] = {}
-        self.overdrawn: dict[str, int] = {}
+        self.stores = Stores(self.resources)
         self.jobs = self._jobs(situation, activities)
         now = max((each.now for each in scenarios if each.now is not None), default=None)
         listed = list(activities.values())
@@ -127,7 +135,7 @@ class _Fold:
             tolerant=not situation.mend,
             undoing=bool(_withdrawn_by(situation.scenario)),
             say=Say(event.timezone, days.pop() if len(days) == 1 else None),
-            overdrawn=self.overdrawn,
+            overdrawn=self.stores.overdrawn,
         )
         self._give_calendars(situation)
         for job in () if situation.mend else self.jobs.values():
@@ -194,7 +202,7 @@ class _Fold:
 
     def _take_resource_fact(self, fact: ResourceFact) -> None:
         if fact.stock is not None:
-            self.left[fact.resource] = fact.stock
+            self.stores.recount(fact.resource, fact.stock)
         if fact.seats is not None:
             fewer = fact.seats < (self.resources[fact.resource].seats or 0)
             self._update(fact.resource, seats=fact.seats)
@@ -204,6 +212,7 @@ class _Fold:
                     reshare(job, self.resources)
 
     def take_plan(self, stage: Stage, number: int, withdrawn: bool) -> None:
+        self.stores.close_stage(stage, self.jobs.values())
         overruns = {f.activity for f in stage.scenario.incident if isinstance(f, ActivityFact) and f.duration}
         for name, placement in stage.changes.items():
             job = self.jobs.get(name)
@@ -226,12 +235,8 @@ class _Fold:
                 continue
             resource, now = self.resources[name], stage.scenario.now
             arrived = now + resource.rent.lead if now and resource.rent else 0
-            if resource.stock is None:
+            if not self.stores.buy(name, count):
                 self.shifts.setdefault(name, []).append(Shift([(arrived, ALWAYS[1])], count, number))
-            elif name in self.left:
-                self.left[name] += count
-            else:
-                self._update(name, stock=resource.stock + count)
             if resource.rent:
                 left = max(0, resource.rent.units - count)
                 self._update(name, rent=resource.rent.model_copy(update={"units": left}))
@@ -241,9 +246,8 @@ class _Fold:
             if job.may.without:
                 when = job.extent(job.base) if job.base.parts else ALWAYS
                 job.droppable = frozenset(name for name in job.may.without if self._is_taken(name, when))
-        for name, resource in self.resources.items():
-            if resource.stock is not None or name in self.left:
-                self._settle_stock(name, resource.stock or 0)
+        for name, stock in self.stores.settle(self.jobs.values()).items():
+            self._update(name, stock=stock)
 
     def _is_taken(self, name: str, when: Span) -> bool:
         return name in self.resources and any(
@@ -251,16 +255,6 @@ class _Fold:
             for resource in self.draft.demand(name)
             for shift in self.shifts.get(resource, ())
         )
-
-    def _settle_stock(self, name: str, stock: int) -> None:
-        """Make `stock` the most that all activities together may consume."""
-        takers = [job for job in self.jobs.values() if job.base.parts and name in job.mode.consumes]
-        gone = sum(job.mode.consumes[name] for job in takers if job.started)
-        if name in self.left:
-            stock = self.left[name] + gone
-        else:
-            self.overdrawn[name] = max(0, sum(job.mode.consumes[name] for job in takers) - max(stock, gone))
-        self._update(name, stock=max(stock, gone))
 
 
 def _horizon(
@@ -305,6 +299,6 @@ def _promises(situation: Situation, jobs: dict[str, Job], withdrawn: set[str]) -
         stages = (stage for stage in situation.history if stage.hash not in withdrawn)
         waived = {each for stage in stages for each in stage.waived.get(name, ())}
         chosen = [job for job in chosen if job.state != "parked" and job.id not in waived]
-        if not all(job.ended for job in chosen):
+        if not (all(job.ended for job in chosen) or (waived and rule.waived_whole)):
             promises.append(Promise(name, rule, tuple(dict.fromkeys(job.id for job in chosen))))
     return promises

@@ -89,6 +89,16 @@ class Job:
         first = self.activity.start
         return self.base.starts if first is None or self.done else {first, *self.base.starts}
 
+    def has_had(self, resource: str) -> int:
+        """The most units of it that the activity has ever been given. Going back to those costs nothing."""
+        return max(
+            each.uses.get(resource, 0) or resource in each.rooms for each in (self.base, *self.earlier)
+        )
+
+    def has_gone(self, alternative: str | None) -> bool:
+        """Whether that way of doing it has been chosen, and so paid for."""
+        return any(each.parts and each.alternative == alternative for each in (self.base, *self.earlier))
+
     def least(self, mode: Mode) -> int:
         """The shortest it may last."""
         return mode.duration if self.may.shorten is None else min(mode.duration, max(1, self.may.shorten))

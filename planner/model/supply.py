@@ -76,10 +76,10 @@ def stretches(
                 if shift.units > 0:
                     have[index] += shift.units * is_open[index]
                     excess[index] -= shift.units * is_open[index]
-                elif have[index] <= -shift.units or shift.units == -UNLIMITED:
-                    have[index] = excess[index] = 0
                 else:
-                    have[index] += shift.units
+                    # An outage makes any overload worse, so none is tolerated during one.
+                    left = 0 if shift.units == -UNLIMITED else max(0, have[index] + shift.units)
+                    have[index], excess[index] = left, 0
     result: list[Stretch] = []
     for index, (start, end) in enumerate(pairwise(edges)):
         there = min(have[index], UNLIMITED)

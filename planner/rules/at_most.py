@@ -31,14 +31,16 @@ class AtMost(GroupRule):
         )
         running: list[str] = []
         busiest: tuple[str, ...] = ()
-        when = 0
+        when, crowding = 0, set[str]()
         for minute, starts, name in edges:
             (running.append if starts else running.remove)(name)
+            if starts and len(running) > self.at_once:
+                crowding.update(running)
             if len(running) > len(busiest):
                 busiest, when = tuple(running), minute
         if len(busiest) > self.at_once:
             words = f"{len(busiest)} run at {schedule.say.time(when)} ({names(busiest)}); {self.at_once} may"
-            yield Breach(tuple(sorted(set(busiest))), words, len(busiest) - self.at_once)
+            yield Breach(tuple(sorted(crowding)), words, len(busiest) - self.at_once)
 
     def encode(self, jobs: Sequence[JobVars], model: Encoder, penalty: Penalty) -> None:
         parts = [part for each in jobs if not each.job.ended for part in each.parts]

@@ -30,6 +30,8 @@ class Rule(Commitment):
     default_per: ClassVar[str | None] = None
     covers_all: ClassVar[bool] = False
     """Whether it applies to every activity when it names none."""
+    waived_whole: ClassVar[bool] = False
+    """Whether a waiver ends it for all its activities, and not only for those in breach."""
 
     @model_serializer(mode="wrap")
     def _with_its_name(self, handler: SerializerFunctionWrapHandler) -> Any:

@@ -43,7 +43,8 @@ class Finish(GroupRule):
         deadline, time = self.deadline(schedule.problem), schedule.say.time
         if end > deadline:
             words = f"{last} ends at {time(end)}, {end - deadline:,} min after {time(deadline)}"
-            yield Breach((last,), words, end - deadline)
+            late = (name for ending, name in sorted(ends, reverse=True) if ending > deadline)
+            yield Breach(tuple(late) if self.by else (last,), words, end - deadline)
 
     def encode(self, jobs: Sequence[JobVars], model: Encoder, penalty: Penalty) -> None:
         deadline = self.deadline(model.problem)

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Literal
+from typing import ClassVar, Literal
 
 from planner.model.job import Job
 from planner.model.time import Lag
@@ -13,6 +13,9 @@ from planner.rules.problem import Schedule
 
 class Sequenced(GappedRule):
     """The order that `order` and `block` both ask for."""
+
+    # Taking two out of a sequence would tie together others that never were neighbours.
+    waived_whole: ClassVar[bool] = True
 
     def edges(self) -> tuple[bool, bool]:
         """Whether a gap runs from the earlier one's start, and whether to the later one's end."""

@@ -77,10 +77,10 @@ class Problem:
     overdrawn: Mapping[str, int] = field(default_factory=dict)
     """By how much the published plan consumes more of a resource than its stock."""
     undone: Problem | None = None
-    """How things stood before the plan that this scenario withdraws. Its flaws may come back."""
+    """For an undo, how things stood before the plan that it withdraws. Its flaws may come back."""
 
     def stock(self, resource: str) -> int:
-        """The most that all activities together may consume, without buying any."""
+        """The most that the activities yet to begin may consume, without buying any."""
         return (self.resources[resource].stock or 0) + self.tolerant * self.overdrawn.get(resource, 0)
 
     @cached_property

@@ -155,6 +155,7 @@ class Model(Logic):
         once = len({id(claim.piece.present) for claim in claims}) == len(claims)
         return (
             isinstance(menu, MenuVars)
+            and not menu.job.done
             and once
             and all(c.job == claims[0].job and c.units == 1 for c in claims)
         )
@@ -207,21 +208,19 @@ class Model(Logic):
         ]
         per_use = any(resource.cost for resource in problem.resources.values())
         for each in self._varying.values():
-            base, modes = each.job.base, each.job.modes
+            job, modes = each.job, each.job.modes
             if any(mode.cost for mode in modes.values()):
                 priced += [
-                    (modes[name].cost, on)
-                    for name, on in each.modes.items()
-                    if not base.parts or name != base.alternative
+                    (modes[name].cost, on) for name, on in each.modes.items() if not job.has_gone(name)
                 ]
             if per_use:
                 priced += [
                     (problem.price(room), there)
                     for room, there in each.room_choices().items()
-                    if room not in base.rooms
+                    if not job.has_had(room)
                 ]
                 priced += [
-                    (problem.price(name) * max(0, count - base.uses.get(name, 0)), taken)
+                    (problem.price(name) * max(0, count - job.has_had(name)), taken)
                     for (name, count), taken in each.use_choices().items()
                 ]
         return [(price, count) for price, count in priced if price > ZERO]

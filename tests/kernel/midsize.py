@@ -25,6 +25,9 @@ def problem_of(seed, activities):
         event["resources"],
         event["activities"],
     )
+    if dice.random() < 0.4:
+        for room in ("r0", "r1", "r2"):
+            event["commitments"][room] = {"rule": "same_room", "select": {"room": room}, "strength": "soft"}
     for number in range(3):
         terms = {
             "strength": dice.choice(("hard", "waivable", "soft", "soft")),

@@ -68,7 +68,10 @@ def test_a_stored_plan_comes_back_with_the_same_hash_and_points():
 def test_once_applied_a_plan_is_the_schedule_and_needs_no_repair():
     for seed, situation, problem, repair in valid_plans():
         after = resolve(applied(situation, repair))
-        assert timetable(after) == timetable(problem, repair), seed
+        # An interrupted activity that goes straight on, as with a rented unit, is one piece again.
+        rejoined = {job.id for job in problem.jobs.values() if job.done and job.id not in repair.changes}
+        pairs = zip(timetable(after), timetable(problem, repair), strict=True)
+        assert all(first == second or first[0] in rejoined for first, second in pairs), seed
         judgement = checker.check(after, Repair())
         assert (judgement.violations, judgement.exceptions) == ((), ()), seed
 
@@ -145,9 +148,9 @@ def test_completing_a_candidate_keeps_what_it_states(valid):
             changes = {name: stated(at) for name, at in list(repair.changes.items())[: None if valid else 1]}
             candidate = Candidate(changes=changes, rent=repair.rent)
             done = complete(problem, candidate)
-            assert (
-                done.decided and as_stated(problem, candidate).changes.items() <= done.repair.changes.items()
-            ), seed
+            assert done.decided, seed
+            for name, placement in as_stated(problem, candidate).changes.items():
+                assert done.repair.changes.get(name, problem.jobs[name].base) == placement, seed
             assert not valid or checker.review(situation, done.repair).verdict != "FAIL", seed
 
 

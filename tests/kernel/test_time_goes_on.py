@@ -106,6 +106,31 @@ def test_facts_about_an_activity_stay_in_force():
     assert places(day.plan("incident: {unavailable: r2, during: 15:00-16:00}")) == {"c": "Fri 16:00-17:00 r2"}
 
 
+def test_stock_that_was_counted_goes_down_as_activities_start():
+    uses = "{consumes: {fuel: 3}, alternatives: {fast: {consumes: {fuel: 4}}}}"
+    day = Day(f"resources: {{fuel: {{stock: 20}}}}, activities: {{a: {uses}, b: {uses}, c: {uses}}}")
+    assert day.repair("now: 10:30, incident: {resource: fuel, stock: 6}").changes == ()
+    [fast] = planner.evaluate(
+        day.scenario("now: 13:00, plans: {X: {changes: {c: {alternative: fast}}}}")
+    ).plans
+    assert [each.message for each in fast.violations] == ["c would consume 4 of fuel; the stock is 3"]
+
+
+def test_giving_up_an_interrupted_activity_returns_no_stock():
+    edits = "resources: {fuel: {stock: 6}}, activities: {a: {consumes: {fuel: 3}}, c: {consumes: {fuel: 3}}}"
+    plan = scene.best(edits, "now: 10:30, incident: [{unavailable: ann}, {resource: fuel, stock: 0}]")
+    assert places(plan) == {"a": "cancelled", "c": "cancelled"}
+
+
+@pytest.mark.parametrize("rule", ["finish, by: 11:00", "at_most, at_once: 1", "order, max_gap: 1h"])
+def test_a_waiver_is_not_asked_for_again(rule):
+    more = "d: {start: 10:00, duration: 1h}, e: {start: 14:00, duration: 1h}"
+    promise = f"p: {{rule: {rule}, activities: [a, b, c, e, d], strength: waivable, points: 1}}"
+    day = Day(f"activities: {{{more}}}, commitments: {{{promise}}}")
+    assert set(rules(day.repair("incident: {unavailable: r3}").exceptions)) == {"waiver"}
+    assert day.plan("incident: {unavailable: r2, during: 09:00-10:00}").verdict == "PASS"
+
+
 def test_the_clock_never_runs_backwards():
     day = Day()
     day.repair("now: 12:00, incident: {unavailable: r2}")
@@ -217,6 +242,25 @@ def test_undo_restores_a_published_crowd_which_is_then_tolerated_again():
     day.apply(planner.undo(day.path).plans[0])
     assert standing(day)["c"] == ["14:00-14:30 r2"]
     assert day.plan("incident: {unavailable: r1, during: 16:00-17:00}").changes == ()
+
+
+def test_undo_pays_nothing_for_the_published_room_and_may_overlap_a_plenary_as_published():
+    edits = "budget: {currency: EUR}, resources: {r1: {cost: 50}}"
+    day = Day(edits, "activities: {c: {start: 10:30, plenary: true}}")
+    day.repair("incident: [{unavailable: r1}, {activity: a, not_before: 10:05}]")
+    [undo] = planner.undo(day.path).plans
+    assert (undo.violations, undo.extra_cost, places(undo)["a"]) == ((), 0, "Fri 10:00-11:00 r1")
+
+
+@pytest.mark.parametrize("later", [True, False])
+def test_withdrawing_a_plan_excuses_nothing_that_another_incident_breaks(later):
+    day = Day()
+    withdrawal = f"{{withdraw: {day.repair('incident: {unavailable: r1}').hash}}}"
+    if later:
+        day.repair("incident: {unavailable: r1, during: 10:00-11:00}")
+    facts = withdrawal if later else f"[{withdrawal}, {{unavailable: r1}}]"
+    back = day.scenario(f"incident: {facts}, plans: {{X: {{changes: {{a: {{room: r1}}}}}}}}")
+    assert rules(planner.evaluate(back).plans[0].violations) == ["availability"]
 
 
 def test_undo_leaves_what_has_begun():

@@ -18,12 +18,11 @@ def spending(schedule: Schedule) -> Decimal:
         rent = problem.resources[name].rent
         total += rent.price * count if rent else 0
     for job, placement in schedule.changed():
-        base = job.base
-        if placement.parts and (not base.parts or placement.alternative != base.alternative):
+        if placement.parts and not job.has_gone(placement.alternative):
             total += job.modes[placement.alternative].cost
-        total += sum(problem.price(room) for room in placement.rooms - base.rooms)
+        total += sum(problem.price(room) for room in placement.rooms if not job.has_had(room))
         total += sum(
-            problem.price(name) * max(0, n - base.uses.get(name, 0)) for name, n in placement.uses.items()
+            problem.price(name) * max(0, n - job.has_had(name)) for name, n in placement.uses.items()
         )
     return total
 
