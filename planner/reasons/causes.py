@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 from planner.documents.plan import Situation
 from planner.documents.reasons import Cause
-from planner.documents.scenario import Incident
 from planner.graph.facts import fact_sentence
 from planner.model.incident import ActivityFact, Fact, Outage, ResourceFact
 from planner.model.job import Job
@@ -18,6 +17,7 @@ from planner.model.time import DAY, duration_text, local
 from planner.model.timetable import ROOM, Travel
 from planner.model.windows import ALWAYS, Period
 from planner.model.wording import counted, names
+from planner.reasons.edits import with_entries, with_event, with_fact
 from planner.reasons.question import AtTime, InRoom, Question, Request
 from planner.reasons.subset import unlinked
 from planner.rules.periods import describe
@@ -46,40 +46,6 @@ class Suspect:
 
     def cause(self) -> Cause:
         return Cause(kind=self.kind, rule=self.rule, subjects=self.subjects, sentence=self.sentence)
-
-
-def with_event(situation: Situation, **values: Any) -> Situation:
-    return situation.model_copy(update={"event": situation.event.model_copy(update=values)})
-
-
-def with_entries(
-    situation: Situation, section: str, ids: Collection[str], edit: Callable[[Any], Any]
-) -> Situation:
-    """Edit resources or activities, whether the file or a scenario brought them. `edit` gives new values."""
-
-    def edited(holder: Any) -> Any:
-        entries = dict(getattr(holder, section))
-        entries.update(
-            {name: entries[name].model_copy(update=edit(entries[name])) for name in ids if name in entries}
-        )
-        return holder.model_copy(update={section: entries})
-
-    return _with_incidents(situation, edited).model_copy(update={"event": edited(situation.event)})
-
-
-def _with_incidents(situation: Situation, edit: Callable[[Incident], Incident]) -> Situation:
-    history = tuple(
-        stage.model_copy(update={"scenario": edit(stage.scenario)}) for stage in situation.history
-    )
-    return situation.model_copy(update={"history": history, "scenario": edit(situation.scenario)})
-
-
-def with_fact(situation: Situation, old: Fact, new: Fact | None = None) -> Situation:
-    def edited(incident: Incident) -> Incident:
-        facts = (new if each is old else each for each in incident.incident)
-        return incident.model_copy(update={"incident": tuple(filter(None, facts))})
-
-    return _with_incidents(situation, edited)
 
 
 def _resources(problem: Problem, ids: Collection[str], **values: Any) -> Problem:
@@ -247,7 +213,8 @@ class Lineup:
         if not problem.hours:
             return
         opens, closes = problem.hours[0][0], problem.hours[-1][1]
-        stated = describe(event.hours or [Period(*span) for span in problem.hours], problem.say.span)
+        windows = event.hours or [Period(*span) for span in problem.hours]
+        stated = names(describe([each], problem.say.span) for each in windows)
         # A project's days run on for longer than anything could need.
         bounded = event.until or closes - opens < 14 * DAY or max(self._moments(), default=0) > closes
         if bounded and any(each.weekdays for each in event.hours or ()) and not problem.say.only_day:
@@ -258,9 +225,7 @@ class Lineup:
         last = min(max([closes, *self._moments()]) + work + DAY, closes + LONGEST_EXTENSION)
         wide = (Period(opens - DAY * (problem.step <= DAY), last),)
         lift = partial(with_event, hours=wide, until=None)
-        yield Suspect(
-            "limit", "hours", (), f"whatever is moved must lie within {stated}{extra}", in_situation=lift
-        )
+        yield Suspect("limit", "hours", (), f"the hours are {stated}{extra}", in_situation=lift)
 
     def remedies(self) -> Iterator[Suspect]:
         for remedy, words in REMEDIES.items():

@@ -10,11 +10,12 @@ from planner.documents.resolve import resolve
 from planner.errors import InternalError
 from planner.model.findings import SearchStatus
 from planner.model.job import Job
-from planner.model.time import duration_text
+from planner.model.time import DAY, duration_text
 from planner.model.windows import Period
 from planner.model.wording import names
-from planner.reasons.causes import REMEDIES, Lineup, Suspect, with_event
+from planner.reasons.causes import REMEDIES, Lineup, Suspect
 from planner.reasons.counting import FEW, compulsory, shortage, troubled
+from planner.reasons.edits import with_event
 from planner.reasons.effort import Effort
 from planner.reasons.question import Posed, Question, pose
 from planner.reasons.subset import subset
@@ -167,8 +168,9 @@ def find_core(question: Question, effort: Effort, located: set[str] | None = Non
     suspects = _shrink(inquiry.lineup, lambda kept: inquiry.status(activities, kept), effort)
     minimal = len(activities) <= FEW and inquiry.confirm(activities, suspects)
     activities.sort(key=lambda name: (sorted(problem.jobs[name].base.starts), name))
-    # The sum is stated for things as they are, without anything lifted.
-    counted = shortage(inquiry.bench.pose(activities))
+    # A sum must follow from the causes named, and is stated for things as they are, with nothing lifted.
+    if counted := shortage(inquiry.posed(activities, suspects)):
+        counted = shortage(inquiry.bench.pose(activities), counted.pool)
     conflict = Conflict(
         activities=tuple(activities),
         summary=_summary([problem.jobs[name] for name in activities], problem),
@@ -185,7 +187,7 @@ def _summary(jobs: Sequence[Job], problem: Problem) -> str:
         if job.base.parts and (job.activity.plenary or job.state == "fixed"):
             what = "a plenary" if job.activity.plenary else "over" if job.ended else "under way"
             facts.append(f"{what}, {problem.say.span(*job.extent(job.base))}")
-        elif job.may.pause and job.changeable:
+        elif job.may.pause and job.changeable and job.mode.duration >= DAY:
             facts.append(f"{job.mode.duration / 60:.4g}h of work")
         else:
             facts.append("cancelled" if job.state == "cancelled" else duration_text(job.mode.duration))

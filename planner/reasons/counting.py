@@ -26,6 +26,7 @@ MOST_WINDOWS = 24
 
 
 class Shortage(NamedTuple):
+    pool: Pool
     needing: tuple[str, ...]
     others: tuple[str, ...]
     """Those that the sum rests on: plenaries, what is under way, and what cannot do without the needing."""
@@ -66,7 +67,7 @@ def troubled(problem: Problem) -> set[str]:
     return {name for each in check(problem, Repair()).violations for name in each.activities}
 
 
-def shortage(posed: Posed) -> Shortage | None:
+def shortage(posed: Posed, of: Pool | None = None) -> Shortage | None:
     """Of those found, the shortage among the fewest activities."""
     must = compulsory(posed.problem)
     suspects = must.keys() & troubled(posed.problem) if must else set()
@@ -76,7 +77,7 @@ def shortage(posed: Posed) -> Shortage | None:
     pools = sorted(
         {pool for name in suspects for pool in tally.pools(name)}, key=lambda p: (len(p), sorted(p))
     )
-    found = (each for pool in pools for each in tally.shortages(pool, suspects))
+    found = (each for pool in ([of] if of else pools) for each in tally.shortages(pool, suspects))
     return min(found, key=lambda each: len(each.needing), default=None)
 
 
@@ -242,8 +243,12 @@ class _Tally:
         else:
             who = names(sorted(chosen)) if len(chosen) <= 3 else f"{len(chosen):,} activities"
             there = f"{free:,} {'is' if free == 1 else 'are'}" if free else "none is"
-            sentence = f"{who} need{'s' * (len(chosen) == 1)} {total:,} minutes of {what}; {there} free"
-        return Shortage(tuple(sorted(chosen)), tuple(sorted(others.difference(chosen))), sentence)
+            jobs = [self.problem.jobs[name] for name in chosen]
+            varies = any(len(job.modes) > 1 or self.length(job, job.mode) < job.mode.duration for job in jobs)
+            unit = "unit-minutes" if total > sum(job.mode.duration for job in jobs) else "minutes"
+            amount = f"{'at least ' * varies}{total:,} {unit}"
+            sentence = f"{who} need{'s' * (len(chosen) == 1)} {amount} of {what}; {there} free"
+        return Shortage(pool, tuple(sorted(chosen)), tuple(sorted(others.difference(chosen))), sentence)
 
 
 def _pool_name(pool: Iterable[str], problem: Problem) -> str:

@@ -3,58 +3,28 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from planner.documents.plan import Situation
 from planner.model.incident import ActivityFact, Outage, ResourceFact
-from planner.model.job import Job
-from planner.model.placement import Placement, Repair
+from planner.model.placement import Repair
 from planner.model.time import DAY, duration_text
-from planner.model.timetable import ROOM, Travel
+from planner.model.timetable import Travel
 from planner.model.windows import ALWAYS, Period
 from planner.model.wording import counted, names
-from planner.reasons.causes import LONGEST_EXTENSION, Suspect, with_entries, with_event, with_fact
+from planner.reasons.causes import LONGEST_EXTENSION, Suspect
 from planner.reasons.conflict import Core
-from planner.reasons.counting import troubled
+from planner.reasons.edits import Lever, with_entries, with_event, with_fact, with_offer, with_promises
 from planner.reasons.question import Question, Request, Spend
+from planner.reasons.remedies import remedy_levers
 from planner.rules.periods import describe
 
 MOST_ALIKE = 3
 """Of a dozen lost rooms, getting any one back is much the same way out."""
 MOST_UNITS = 16
-MOST_PARTS = 4
-_ALLOWED = {
-    "cancel": "cancelling",
-    "move": "moving",
-    "swap": "another room or stand-in for",
-    "pause": "pausing",
-}
-
-
-@dataclass(frozen=True)
-class Lever:
-    """An edit, perhaps by an amount that is still to be found."""
-
-    kind: str
-    subjects: tuple[str, ...]
-    pull: Callable[[int], Situation | Question]
-    words: Callable[[int, Repair], tuple[str, str]]
-    """The sentence and the edit, given the amount and the plan that it led to."""
-    amounts: range | None = None
-    owner: str | None = None
-
-
-def with_may(situation: Situation, ids: Sequence[str], **may: Any) -> Situation:
-    return with_entries(situation, "activities", ids, lambda each: {"may": each.may.model_copy(update=may)})
-
-
-def with_promises(situation: Situation, ids: Sequence[str], **values: Any) -> Situation:
-    stated = situation.event.commitments
-    return with_event(
-        situation, commitments={**stated, **{n: stated[n].model_copy(update=values) for n in ids}}
-    )
+_OFFER = "in the scenario, add the offer under resources"
 
 
 def _widened(windows: Sequence[Period], earlier: int, later: int) -> tuple[Period, ...]:
@@ -65,17 +35,6 @@ def _widened(windows: Sequence[Period], earlier: int, later: int) -> tuple[Perio
         )
 
     return tuple(map(widen, windows))
-
-
-def _uses(remedy: str, job: Job, placement: Placement) -> bool:
-    if not placement.parts or remedy == "cancel":
-        return remedy == "cancel" and not placement.parts
-    return {
-        "move": placement.starts != job.base.starts,
-        "swap": (placement.rooms, placement.uses) != (job.base.rooms, job.base.uses),
-        "shorten": placement.duration < job.modes[placement.alternative].duration,
-        "split": len(placement.parts) > 1,
-    }.get(remedy, True)
 
 
 class Levers:
@@ -92,7 +51,7 @@ class Levers:
             alike[suspect.kind, suspect.rule] += 1
             if suspect.kind == "promise" or alike[suspect.kind, suspect.rule] <= MOST_ALIKE:
                 yield from getattr(self, suspect.kind)(suspect)
-        yield from self.remedies()
+        yield from remedy_levers(self.question, self.jobs, self.blamed, self.grain)
 
     def minutes(self, most: int) -> range:
         return range(self.grain, min(most, LONGEST_EXTENSION) + 1, self.grain)
@@ -218,6 +177,8 @@ class Levers:
         match suspect.rule:
             case "units" | "rent":
                 yield from self.more_units(ids)
+            case "seats":
+                yield self.larger_room([name for name in ids if name in self.problem.resources])
             case "stock":
                 yield self.more_stock(ids[0])
             case "availability":
@@ -257,20 +218,21 @@ class Levers:
         """Nobody can be had twice, so a resource needs a kind or a stated count."""
         own = {name for job in self.jobs for name in (*job.mode.rooms, *job.mode.uses)}
         name = max(ids, key=lambda each: (each in own, self.problem.resources[each].seats or 0))
-        resource, scenario = self.problem.resources[name], self.situation.scenario
-
-        def offered(amount: int) -> Situation:
-            twins = {f"another {name} {number}": resource for number in range(amount)}
-            offer = scenario.model_copy(update={"resources": {**scenario.resources, **twins}})
-            return self.situation.model_copy(update={"scenario": offer})
+        resource = self.problem.resources[name]
 
         def twin_words(amount: int, _: Repair) -> tuple[str, str]:
             seats = f" ({resource.seats:,} seats)" if resource.seats else ""
             what = counted(amount, f"more {resource.kind}")
-            return f"find {what} like {name}{seats}", "in the scenario, add the offer under resources"
+            return f"find {what} like {name}{seats}", _OFFER
 
         if resource.kind:
-            yield Lever("units", (name,), offered, twin_words, range(1, MOST_UNITS + 1))
+            yield Lever(
+                "units",
+                (name,),
+                partial(with_offer, self.situation, resource),
+                twin_words,
+                range(1, MOST_UNITS + 1),
+            )
         elif isinstance(resource.units, int):
             stated = resource.units
             yield Lever(
@@ -280,6 +242,18 @@ class Levers:
                 lambda n, _: (f"get {counted(n, 'more unit')} of {name}", f"{name}: units: {stated + n}"),
                 range(1, max(MOST_UNITS, 4 * stated) + 1),
             )
+
+    def larger_room(self, rooms: Sequence[str]) -> Lever:
+        own = {room for job in self.jobs for room in job.mode.rooms}
+        name, seats = (
+            max(rooms, key=own.__contains__),
+            max((job.audience or 0 for job in self.jobs), default=0),
+        )
+        offered = with_offer(
+            self.situation, self.problem.resources[name].model_copy(update={"seats": seats}), 1
+        )
+        words = f"find a room like {name} with {seats:,} seats", _OFFER
+        return Lever("units", (name,), lambda _: offered, lambda *_: words)
 
     def more_stock(self, name: str) -> Lever:
         situation = self.situation
@@ -359,63 +333,4 @@ class Levers:
                 lambda n: with_event(situation, until=until + n),
                 lambda n, _: (f"go on until {self.say.time(until + n)}", f"until: {self.stamp(until + n)}"),
                 self.minutes(LONGEST_EXTENSION),
-            )
-
-    def remedies(self) -> Iterator[Lever]:
-        """A remedy is allowed for all in trouble. The sentence names those that the plan uses it for."""
-        wide = [self.problem.jobs[n] for n in sorted({*self.core.activities, *troubled(self.problem)})]
-        wide = [job for job in wide if job.changeable]
-
-        def lever(
-            remedy: str, jobs: Sequence[Job], value: Any, words: Any, amounts: range | None = None
-        ) -> Lever:
-            def pull(amount: int) -> Situation:
-                by_value: dict[Any, list[str]] = {}
-                for job in jobs:
-                    by_value.setdefault(value(job, amount), []).append(job.id)
-                situation = self.situation
-                for each, ids in by_value.items():
-                    situation = with_may(situation, ids, **{remedy: each})
-                return situation
-
-            def said(amount: int, repair: Repair) -> tuple[str, str]:
-                used = [
-                    j for j in jobs if j.id in repair.changes and _uses(remedy, j, repair.changes[j.id])
-                ] or jobs
-                values = (value(job, amount) for job in used)
-                shown = dict.fromkeys(
-                    duration_text(v) if remedy == "shorten" else str(v).lower() for v in values
-                )
-                who = names((job.id for job in used), 4)
-                return words(who, amount), f"{who}: may: {{{remedy}: {names(shown, 4, 'or')}}}"
-
-            return Lever("allow", (remedy,), pull, said, amounts)
-
-        def allowed(remedy: str, who: str, _: int) -> str:
-            return f"allow {_ALLOWED[remedy]} {who}"
-
-        def cut(job: Job, amount: int) -> int:
-            return min(job.least(job.mode), max(job.mode.duration - amount, -(-job.mode.duration // 2)))
-
-        for remedy in _ALLOWED:
-            long = remedy == "pause" and "fits no opening" in (self.core.conflict.shortage or "")
-            if remedy in self.blamed or long:
-                barred = [job for job in (self.jobs if long else wide) if not getattr(job.may, remedy)]
-                yield lever(remedy, barred, lambda *_: True, partial(allowed, remedy))
-        # Talks can be cut short. Work that others wait for cannot.
-        if talks := [
-            job for job in self.jobs if job.mode.needs_room or (not self.problem.links and job.mode.duration)
-        ]:
-            amounts = self.minutes(max(job.mode.duration for job in talks) // 2)
-            yield lever(
-                "shorten", talks, cut, lambda who, n: f"allow cutting {who} by up to {n} min", amounts
-            )
-        crowds = [job for job in self.jobs if job.audience and job.mode.needs_room]
-        if "seats" in self.blamed and crowds and ROOM in self.problem.of_kind:
-            yield lever(
-                "split",
-                crowds,
-                lambda job, n: max(n, job.may.split),
-                lambda who, n: f"allow splitting {who} into {n} parts",
-                range(2, MOST_PARTS + 1),
             )

@@ -11,8 +11,9 @@ from planner.model.money import PLACES, plain, show_money
 from planner.model.placement import Repair
 from planner.model.wording import names
 from planner.reasons.conflict import PROBE_WORK, Bench, Core, find_core
+from planner.reasons.edits import Lever, with_may, with_promises
 from planner.reasons.effort import Effort
-from planner.reasons.levers import Lever, Levers, with_may, with_promises
+from planner.reasons.levers import Levers
 from planner.reasons.question import Question, Spend
 from planner.solver import Outcome
 
