@@ -22,7 +22,7 @@ resources:
 activities:
   # Thursday
   keynote: {start: 2025-05-15 09:00, duration: 1h, room: main-hall, audience: 280, uses: [amara], plenary: true}
-  databases: {start: 2025-05-15 10:15, duration: 45m, room: main-hall, audience: 160, uses: [bruno]}
+  databases: {start: 2025-05-15 10:15, duration: 45m, room: main-hall, audience: 210, uses: [bruno]}
   testing: {start: 2025-05-15 10:15, duration: 45m, room: studio, audience: 90, uses: [chen]}
   compilers: {start: 2025-05-15 11:15, duration: 45m, room: main-hall, audience: 140, uses: [emil]}
   lunch-1: {start: 2025-05-15 12:00, duration: 1h, room: main-hall, plenary: true}

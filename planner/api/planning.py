@@ -212,8 +212,8 @@ def plan(
 ) -> Plans:
     """Search for the least disruptive repair, and for other `options`; or say why there is none.
 
-    `on_best` is given the best plan, already recorded, if more work follows it. An interrupt returns
-    what has been found so far.
+    If more work follows the first answer, `on_best` is given that answer at once: the best plan, already
+    recorded, or that none exists. An interrupt returns what has been found so far.
     """
     seconds = checked_seconds(time_limit)
     if not 1 <= options <= MOST_OPTIONS:
@@ -231,7 +231,7 @@ def plan(
     lead = interruptible(lambda stop: lead_search(question, replace(effort, stop=stop), on_progress, leave))
     result = first = first_answer(Plans(**inputs.answer()), question, lead)
     if has_more(first, options):
-        if on_best and first.best:
+        if on_best:
             on_best(concluded(inputs, first, record))
         result = interruptible(
             lambda stop: full_answer(first, question, lead, options, replace(effort, stop=stop))

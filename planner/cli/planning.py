@@ -140,7 +140,8 @@ def plan(file: Path, time_limit: float, **asked: Any) -> None:
             spinner.close()
             show_best(console(), first)
             shown.append(first)
-            spinner.enter_context(progress_line(time_limit, "Looking at other plans. Ctrl-C ends it."))
+            doing = "Looking at other plans" if first.plans else "Working out why"
+            spinner.enter_context(progress_line(time_limit, f"{doing}. Ctrl-C ends it."))
 
         report = spinner.enter_context(progress_line(time_limit))
         early = None if wants_json() else on_best

@@ -66,7 +66,7 @@ def test_the_comparison_fits_80_columns(run):
 def test_keep_leaves_an_activity_alone_and_the_proof_says_so(run):
     assert "compilers" in changes(planner.plan(LATE).best)
     found = planner.plan(LATE, keep=["Compilers"])
-    assert ("compilers" in changes(found.best), found.best.points) == (False, 735)
+    assert ("compilers" in changes(found.best), found.best.points) == (False, 1020)
     assert "the least of any plan that does as you asked" in run("plan", LATE, "--keep", "compilers").stdout
     assert "least possible" not in run("show", found.best.hash).stdout
 

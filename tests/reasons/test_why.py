@@ -22,7 +22,7 @@ def test_a_displaced_activity_cannot_be_kept():
 def test_one_that_makes_way_can_be_kept_at_a_price(run):
     answer = planner.why(LATE, "compilers")
     assert answer.reasons[0].startswith("it makes way for databases")
-    assert (answer.trial.extra_points, answer.trial.spared) == (45, ("compilers",))
+    assert (answer.trial.extra_points, answer.trial.spared) == (165, ("compilers",))
     assert run("apply", answer.trial.plan.hash).exit_code == 0
 
 
@@ -56,7 +56,7 @@ def test_it_speaks_of_the_plan_last_found_or_of_the_one_named():
     assert searches == []
     answer = planner.why(LATE, "sql-workshop", plan=other.hash[:8])
     assert answer.reasons[0].startswith("it has to follow databases")
-    assert (answer.trial.plan.hash, answer.trial.extra_points, answer.search) == (best.hash, -45, None)
+    assert (answer.trial.plan.hash, answer.trial.extra_points, answer.search) == (best.hash, -165, None)
     with pytest.raises(planner.BadInput, match="another incident"):
         planner.why("scenarios/conference-room-lost.yaml", "design", plan=best)
     assert planner.why("scenarios/conference-room-lost.yaml", "design").plan.points == 180
