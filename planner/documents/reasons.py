@@ -38,7 +38,9 @@ class WayOut(Frozen):
     """True: a checked plan exists. False: this conflict goes, but another remains. None: this conflict goes,
     and time ran out on the rest."""
     points: int | None = None
-    """Of the best plan found with it, which need not be the best there is."""
+    """Of the best plan found with it."""
+    optimal: bool = False
+    """No plan with it has fewer points."""
     extra_cost: Money = ZERO
     currency: str | None = None
     cancelled: tuple[str, ...] = ()

@@ -215,6 +215,13 @@ def _worded(suspects: Sequence[Suspect]) -> Iterator[Cause]:
         elif kind == "limit" and rule == "after" and (chain := _chain(members)):
             words = f"each waits for the one before: {', '.join(chain)}"
             yield Cause(kind=kind, rule=rule, subjects=tuple(chain), sentence=words)
+        elif kind == "limit" and rule == "after" and len(members) > 3:
+            ids = tuple(dict.fromkeys(name for each in members for name in each.subjects))
+            words = "; ".join(
+                each.sentence.replace(" comes ", " ", 1) if n else each.sentence
+                for n, each in enumerate(members)
+            )
+            yield Cause(kind=kind, rule=rule, subjects=ids, sentence=words)
         else:
             yield from (each.cause() for each in members)
 

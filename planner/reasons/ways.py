@@ -134,10 +134,12 @@ def _way_out(attempt: _Attempt, effort: Effort) -> WayOut:
         _cheapest(attempt, effort.share(0.6))
     problem, repair = attempt.question.problem, attempt.repair
     judged = check(problem, repair) if attempt.enough else None
+    optimal = False
     if judged:
         better = effort.share(1, POLISH_SECONDS).best(attempt.question.posed, POLISH_WORK)
         if better.repair and (better.points or 0) <= judged.points:
             repair, judged = better.repair, check(problem, better.repair)
+            optimal = better.status == "OPTIMAL"
     sentence, edit = lever.words(attempt.amount, repair)
     if judged and lever.kind == "budget" and lever.subjects:
         overrun = judged.extra_cost - problem.purse.headroom
@@ -156,6 +158,7 @@ def _way_out(attempt: _Attempt, effort: Effort) -> WayOut:
         least=attempt.least and (lever.amounts is not None or lever.kind == "budget"),
         enough=attempt.enough,
         points=judged.points if judged else None,
+        optimal=optimal,
         extra_cost=judged.extra_cost if judged else Decimal(0),
         currency=problem.purse.currency,
         cancelled=tuple(name for name, each in sorted(repair.changes.items()) if judged and not each.parts),

@@ -19,6 +19,8 @@ from planner.reasons.ways import explain
 from planner.rules.problem import Problem
 from planner.solver import Progress
 
+NEAREST_WORK = 1.0
+
 
 def _breaks(problem: Problem, repair: Repair, name: str, placement: Placement) -> tuple[Finding, ...]:
     """What is newly broken, waived or missed if that one activity is put so."""
@@ -110,6 +112,19 @@ def _verdict(best: PlanView, other: PlanView, proved: bool) -> str:
     )
 
 
+def _nearest(question: Question, known: Repair, found: Repair, job: Job, effort: Effort) -> Repair:
+    """A plan as good as the one found that keeps the known changes, so that only what matters differs."""
+    posed = question.posed
+    held = {name: each for name, each in known.changes.items() if name != job.id}
+    if all(found.changes.get(name) == each for name, each in held.items()):
+        return found
+    steering = replace(posed.steering, held={**held, **posed.steering.held})
+    # What is held is exempt from --avoid, and the known plan need not have obeyed it.
+    near = None if steering.shunned else effort.best(posed._replace(steering=steering), NEAREST_WORK).repair
+    old, new = (check(question.problem, each) for each in (found, near or found))
+    return near if near and (new.points, new.extra_cost) <= (old.points, old.extra_cost) else found
+
+
 def _trial(question: Question, best: PlanView, job: Job, asked: Sequence[Request], effort: Effort) -> Trial:
     problem, repair = question.problem, best.document.repair
     words, insisting = _premise_words(job, asked, problem), question.asking(*asked)
@@ -125,8 +140,7 @@ def _trial(question: Question, best: PlanView, job: Job, asked: Sequence[Request
         return result.model_copy(
             update={"sentence": f"time ran out before {words} was decided; it may be possible"}
         )
-    # Among equals, the plan that the asker already has is the one to show.
-    found = repair if placement == planned and best.points <= (outcome.points or 0) else outcome.repair
+    found = _nearest(insisting, repair, outcome.repair, job, effort.share(0.5))
     plan = review(
         question.situation, found, name="what-if", title=words[0].upper() + words[1:], problem=problem
     )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from planner import checker
 from planner.api.reasons.saving import candidate_of
 from planner.documents.resolve import resolve
-from planner.documents.results import Plans
+from planner.documents.results import Plans, Why
 from planner.reasons.causes import Lineup
 from planner.reasons.conflict import Bench, find_core
 from planner.reasons.counting import shortage
@@ -16,6 +16,7 @@ from planner.reasons.leading import lead_search
 from planner.reasons.planning import first_answer, full_answer
 from planner.reasons.question import CancelOnly, Happen, Keep, Question, Shun
 from planner.reasons.ways import explain
+from planner.reasons.why import with_best, with_reasons
 from planner.solver import Limits, complete, search
 from tests.kernel.listing import TooMany
 from tests.kernel.tiny import case
@@ -112,3 +113,20 @@ def test_a_plan_as_a_candidate_is_the_same_plan():
             plan = checker.review(question.situation, repair)
             again = complete(question.problem, candidate_of(plan.document, None)).repair
             assert checker.review(question.situation, again).hash == plan.hash, seed
+
+
+def test_why_answers_for_any_activity_room_and_time():
+    kinds = set()
+    for seed, question in questions(20):
+        question, dice, effort = replace(question, requests=()), random.Random(seed), Effort.of(60)
+        job, (opens, _) = dice.choice(list(question.problem.jobs.values())), question.problem.hours[0]
+        room = dice.choice([None, "r2"]) if job.mode.needs_room else None
+        start = dice.choice([None, opens + 60])
+        best = with_best(Why(event="e"), question, effort, None)
+        trial = with_reasons(best, question, job, room, start, effort).trial
+        if trial and trial.plan:
+            parts = trial.plan.document.changes.get(job.id, job.base).parts
+            assert trial.plan.verdict != "FAIL" and trial.extra_points >= 0 and parts, seed
+            assert all(room in (None, part.room) and start in (None, part.start) for part in parts), seed
+        kinds.add(trial and trial.search.status)
+    assert kinds == {None, "OPTIMAL", "INFEASIBLE"}

@@ -34,7 +34,8 @@ def _consequence(way: WayOut) -> str:
         else ""
     )
     cancels = f", cancels {names(way.cancelled, 3)}" if way.cancelled else ""
-    return f"Gives a plan of {counted(way.points or 0, 'point')}{spends}{cancels}."
+    rough = "" if way.optimal else " A better one may exist."
+    return f"Gives a plan of {counted(way.points or 0, 'point')}{spends}{cancels}.{rough}"
 
 
 def _show_ways(out: Console, heading: str, ways: Sequence[WayOut]) -> None:

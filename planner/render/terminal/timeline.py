@@ -38,9 +38,16 @@ def _span(part: PartView) -> Span:
     return minutes_of(part.start), minutes_of(part.end)
 
 
+def _stays_put(change: ChangeView) -> bool:
+    before, after = ([(part.room, _span(part)) for part in parts] for parts in (change.before, change.parts))
+    return before == after and not change.done
+
+
 def _changed_bars(changes: Sequence[ChangeView]) -> Iterator[_Bar]:
-    """An activity without a room is its own lane."""
+    """An activity without a room is its own lane. One that keeps its time and room has nothing to draw."""
     for number, change in enumerate(in_reading_order(changes), 1):
+        if _stays_put(change):
+            continue
         for look, parts in (("was", change.before), ("now", (*change.done, *change.parts))):
             yield from (_Bar(part.room or change.activity, _span(part), look, str(number)) for part in parts)
 
@@ -114,7 +121,10 @@ def show_timeline(out: Console, plan: PlanView) -> None:
     bars = list(_changed_bars(plan.changes))
     if not bars:
         return
-    situation, changed = plan.document.situation, {change.activity for change in plan.changes}
+    situation, changed = (
+        plan.document.situation,
+        {each.activity for each in plan.changes if not _stays_put(each)},
+    )
     problem, timezone = resolve(situation), situation.event.timezone
     others: dict[str | None, list[_Bar]] = defaultdict(list)
     for entry in schedule(problem):
