@@ -14,6 +14,7 @@ from planner.documents.plan import Situation, Stage
 from planner.documents.resolve import resolve, under_way
 from planner.documents.scenario import Incident, Scenario
 from planner.documents.views import PlanView, SearchView
+from planner.errors import BadInput
 from planner.formats import yaml_files
 from planner.graph.facts import fact_sentence
 from planner.ledger import Ledger, find_state, pins, plans
@@ -96,6 +97,20 @@ def load_commitments(source: EventSource) -> Event:
     return yaml_files.checked_event(source)
 
 
+def open_commitments(
+    source: EventSource, state: Location | None, clock: datetime | None = None
+) -> tuple[Ledger, Event, Path | None]:
+    """Commitments by themselves, with their ledger and their file."""
+    event, path = load_commitments(source), Path(source) if isinstance(source, str | os.PathLike) else None
+    return _ledger_of(event, path, state, clock), event, path
+
+
+def _ledger_of(event: Event, path: Path | None, state: Location | None, clock: datetime | None) -> Ledger:
+    ledger = Ledger(find_state(state, path), now=clock)
+    pins.refuse_renaming(ledger, event.name, path)
+    return ledger
+
+
 def load(
     source: Source,
     *,
@@ -105,13 +120,13 @@ def load(
 ) -> Inputs:
     """Read a question. It writes nothing unless `trouble` is to be saved. `clock` replaces the real one."""
     if isinstance(source, Inputs):
-        return source
+        return _again(source, state, trouble, clock)
     commitments, stated = source if isinstance(source, tuple) else (source, None)
     histories: dict[str, tuple[Ledger, tuple[Stage, ...]]] = {}
 
     def history(event: Event, path: Path | None) -> tuple[Ledger, tuple[Stage, ...]]:
         if event.name not in histories:
-            ledger = Ledger(find_state(state, path), now=clock)
+            ledger = _ledger_of(event, path, state, clock)
             histories[event.name] = ledger, plans.history(ledger, event.name)
         return histories[event.name]
 
@@ -140,6 +155,18 @@ def load(
         elsewhere=state is None and find_state() != ledger.folder,
     )
     return settled(_troubled(inputs, trouble) if trouble else inputs)
+
+
+def _again(inputs: Inputs, state: Location | None, trouble: Trouble | None, clock: datetime | None) -> Inputs:
+    """A question that is already read, with more trouble or at another time."""
+    folder = inputs.ledger.folder
+    if state is not None and find_state(state) != folder:
+        raise BadInput(f"this question was loaded with the state in {folder}. Load it again to use {state}")
+    if clock is not None:
+        inputs = replace(inputs, ledger=Ledger(folder, now=clock))
+    if trouble:
+        inputs = _troubled(inputs, trouble)
+    return settled(inputs) if trouble or clock else inputs
 
 
 def _troubled(inputs: Inputs, trouble: Trouble) -> Inputs:

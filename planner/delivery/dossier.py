@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from planner.delivery import machine, records
@@ -40,8 +41,10 @@ class Position:
 class Dossier:
     """Every method reads the ledger afresh, so one that is called under the lock sees the last word."""
 
-    def __init__(self, ledger: Ledger, event: Event, policy: Policy, promise: Promise) -> None:
-        self.ledger, self.event, self.policy = ledger, event, policy
+    def __init__(
+        self, ledger: Ledger, event: Event, policy: Policy, promise: Promise, file: Path | None = None
+    ) -> None:
+        self.ledger, self.event, self.policy, self.file = ledger, event, policy, file
         self.id, self.terms, self.edit = promise.id, promise.terms, promise.edit
 
     def entries(self, *kinds: str) -> list[Entry]:
@@ -272,6 +275,6 @@ def _objection(name: str, summary: str, last: Transition) -> Evidence:
     )
 
 
-def dossiers(ledger: Ledger, event: Event, *ids: str) -> list[Dossier]:
+def dossiers(ledger: Ledger, event: Event, *ids: str, file: Path | None = None) -> list[Dossier]:
     policy = pins.governing(ledger, event)
-    return [Dossier(ledger, event, policy, promise) for promise in promises(ledger, event, *ids)]
+    return [Dossier(ledger, event, policy, promise, file) for promise in promises(ledger, event, *ids)]

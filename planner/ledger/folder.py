@@ -26,6 +26,12 @@ def find_state(state: Location | None = None, commitments: Location | None = Non
     return (working if start.is_relative_to(working) else start) / FOLDER
 
 
+def both_ways(path: Location, folder: Path) -> list[str]:
+    """From the state folder, so that a project can move, and in full, so that its state alone can."""
+    path = Path(path).resolve()
+    return [os.path.relpath(path, folder), str(path)] if path.drive == folder.drive else [str(path)]
+
+
 def sync_folder(folder: Path) -> None:
     """Make the names in a folder survive a power cut. Windows has no way to ask for that."""
     if os.name == "posix":

@@ -128,9 +128,10 @@ class Ledger:
     def last(self, event: str | None = None, *kinds: str, subject: str | None = None) -> Entry | None:
         return next(iter(self.entries(event, *kinds, subject=subject, newest=1)), None)
 
-    def mentioning(self, event: str, text: str) -> Entry | None:
-        """The first entry whose compact JSON holds this text."""
-        rows = self._rows("SELECT * FROM entries WHERE event = ? AND instr(data, ?) LIMIT 1", event, text)
+    def mentioning(self, event: str, text: str, since: int = 0) -> Entry | None:
+        """The first entry, from number `since` on, whose compact JSON holds this text."""
+        query = "SELECT * FROM entries WHERE event = ? AND number >= ? AND instr(data, ?) LIMIT 1"
+        rows = self._rows(query, event, since, text)
         return Entry(*rows[0]) if rows else None
 
     def events(self) -> list[str]:

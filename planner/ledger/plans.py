@@ -1,7 +1,6 @@
 """Plans as they were proposed, and the history of those that were applied."""
 
 import json
-import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ from planner.documents.scenario import Incident
 from planner.documents.views import PlanView, SearchView
 from planner.errors import BadInput
 from planner.ledger.clock import local_user
+from planner.ledger.folder import both_ways
 from planner.ledger.log import Damaged, Entry, Ledger
 from planner.model.canonical import canonical, data_of, digest
 from planner.model.incident import Outage, Withdrawal
@@ -47,7 +47,7 @@ def record_plan(ledger: Ledger, plan: PlanView, origin: Origin, search: SearchVi
         "previous": plan.document.situation.previous,
         "search": search and {"status": search.status, "bound": search.bound},
         "origin": {
-            "files": {role: _both_ways(path, ledger.folder) for role, path in files.items() if path},
+            "files": {role: both_ways(path, ledger.folder) for role, path in files.items() if path},
             "title": origin.title,
             "real_clock": origin.real_clock,
         },
@@ -60,12 +60,6 @@ def record_plan(ledger: Ledger, plan: PlanView, origin: Origin, search: SearchVi
                     return entry
         stored = earlier[0].data["stored"] if earlier else _store(ledger, plan.document)
         return ledger.append(event.name, PROPOSED, {**facts, "stored": stored, "by": local_user()}, plan.hash)
-
-
-def _both_ways(path: Path, folder: Path) -> list[str]:
-    """From the state folder, so that a project can move, and in full, so that its state alone can."""
-    path = Path(path).resolve()
-    return [os.path.relpath(path, folder), str(path)] if path.drive == folder.drive else [str(path)]
 
 
 def _store(ledger: Ledger, document: PlanDocument) -> dict[str, Any]:

@@ -90,6 +90,7 @@ def test_the_state_folder_is_found_as_documented(tmp_path, monkeypatch):
 
 
 def test_events_are_kept_apart_and_share_nothing(desk, applied):
+    desk.event_path, desk.scenario["commitments"] = desk.folder / "another.yaml", "another.yaml"
     desk.edit(name="Another")
     other = desk.plan()
     assert other.total_cost == 1100 and other.document.situation.edits is None

@@ -87,7 +87,8 @@ def ask_person(
         signed = _proved(dossier, ask, voice.signer, via)
         with ledger.locked():
             _unused(dossier, signed)
-            pins.pin_first(ledger, dossier.event, f"when {signed.signer} first signed for {dossier.id}")
+            occasion = f"when {signed.signer} first signed for {dossier.id}"
+            pins.pin_first(ledger, dossier.event, dossier.file, occasion)
             if not dossier.still_governs():
                 raise Refused("Other commitments were pinned meanwhile. Look again, then try again.")
             vet(signed.signer)

@@ -1,11 +1,10 @@
 """Collecting evidence, and showing what it amounts to."""
 
-import os
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
-from planner.api.inputs import EventSource, load_commitments
+from planner.api.inputs import EventSource, open_commitments
 from planner.api.signing import chat_of, post_once
 from planner.delivery import history, records
 from planner.delivery.dossier import Dossier, dossiers
@@ -25,9 +24,8 @@ from planner.render.delivery import assessment_lines
 def _open(
     commitments: EventSource, ids: tuple[str, ...], state: Location | None
 ) -> tuple[str, list[Dossier]]:
-    event = load_commitments(commitments)
-    path = commitments if isinstance(commitments, str | os.PathLike) else None
-    return event.name, dossiers(Ledger(find_state(state, path)), event, *ids)
+    ledger, event, file = open_commitments(commitments, state)
+    return event.name, dossiers(ledger, event, *ids, file=file)
 
 
 def open_dossier(commitments: EventSource, promise: str, state: Location | None) -> Dossier:

@@ -10,8 +10,10 @@ from planner.documents.plan import PlanDocument
 from planner.documents.resolve import resolve
 from planner.documents.views import PlanView
 from planner.formats.assignments import Seating, assignment_data, seatings
+from planner.formats.sequences import revised
 from planner.formats.slots import Schedule, flatten
 from planner.formats.writers.ics import write_calendar
+from planner.ledger.calendars import Told
 from planner.model.time import local
 from planner.render.applied import door_lists, emails, messages_page
 from planner.render.messages import drafts
@@ -38,11 +40,18 @@ def _places(schedule: Schedule, seating: Seating) -> dict[str, str | None]:
 
 def applied_files(document: PlanDocument, plan_hash: str, view: PlanView | None = None) -> dict[str, bytes]:
     """By relative name. The same plan always gives the same bytes. Pass `view` if it is at hand."""
+    return files_and_telling(document, plan_hash, view, {})[0]
+
+
+def files_and_telling(
+    document: PlanDocument, plan_hash: str, view: PlanView | None, told: Told
+) -> tuple[dict[str, bytes], Told]:
+    """The files, with a calendar that follows on from `told`; and what calendars have then been told."""
     situation, event = document.situation, document.situation.event
     problem = resolve(situation)
     plan = view or review(situation, document.repair, problem=problem)
     entries = entries_of(problem, document.repair)
-    schedule = flatten(situation, entries)
+    schedule, telling = revised(flatten(situation, entries), told)
     seats = seatings(schedule, {entry.activity: len(entry.done) for entry in entries})
 
     places = {}
@@ -76,4 +85,4 @@ def applied_files(document: PlanDocument, plan_hash: str, view: PlanView | None 
         "calendar.ics": write_calendar(schedule, stamp),
         **emails(event, plan_hash, messages),
         **door_lists(plan, schedule.name),
-    }
+    }, telling

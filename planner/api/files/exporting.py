@@ -7,7 +7,10 @@ from planner.checker import schedule as entries_of
 from planner.documents.event import Event
 from planner.errors import Refused
 from planner.formats.listing import Listing, refusal, some
+from planner.formats.sequences import revised
 from planner.formats.slots import Schedule, flatten
+from planner.ledger.calendars import EXPORTED, keep_told, last_told
+from planner.ledger.clock import local_user
 from planner.ledger.folder import Location, write_whole
 from planner.model.base import Frozen
 from planner.model.fence import within_reach
@@ -15,7 +18,7 @@ from planner.model.source import SourceFormat
 from planner.model.time import minutes_of
 
 if TYPE_CHECKING:
-    from planner.api.inputs import EventSource
+    from planner.api.inputs import EventSource, Inputs
     from planner.formats.writers.origin import Origin
 
 _FORMATS: dict[str, SourceFormat] = {
@@ -90,6 +93,21 @@ def _content(schedule: Schedule, origin: "Origin", output: Path, source: Path | 
     return table.write_csv(schedule, origin, "\t" if is_tsv else ",")
 
 
+def _told(inputs: "Inputs", schedule: Schedule, origin: "Origin") -> Schedule:
+    """Number the entries after the last calendar's. That is recorded first, so no number is given twice."""
+    ledger, name = inputs.ledger, inputs.event.name
+    edited = origin.edited(schedule) if origin.document("ics") else ()
+    told = last_told(ledger, name)
+    numbered, telling = revised(schedule, told, edited)
+    if telling == told or inputs.event_path is None:
+        return numbered
+    with ledger.locked():
+        numbered, telling = revised(schedule, last_told(ledger, name), edited)
+        data = {"summary": "Exported as a calendar", "by": local_user(), **keep_told(ledger, telling)}
+        ledger.append(name, EXPORTED, data)
+    return numbered
+
+
 def export_schedule(
     commitments: "EventSource", output: Location, *, state: Location | None = None, force: bool = False
 ) -> Exported:
@@ -130,6 +148,8 @@ def export_schedule(
     ]
     if absent:
         notes.append(f"Cancelled or without a time, which this format cannot show: {some(absent)}.")
+    if format == "ics":
+        schedule = _told(inputs, schedule, origin)
     content = _content(schedule, origin, target, source, minutes_of(inputs.ledger.now()))
     target.parent.mkdir(parents=True, exist_ok=True)
     write_whole(target, content)

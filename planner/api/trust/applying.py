@@ -9,6 +9,7 @@ from planner.api.trust.chat import post_receipt
 from planner.checker import stage_of
 from planner.errors import PlannerError, Refused
 from planner.ledger import Entry, Ledger, artifacts, clock, pins
+from planner.ledger.calendars import keep_told, last_told
 from planner.ledger.folder import Location
 from planner.ledger.plans import APPLIED, Proposal
 from planner.ledger.receipts import receipt_of, signed_for
@@ -64,7 +65,7 @@ def _applied(proposal: Proposal) -> Entry | None:
 
 
 def _carry_out(ledger: Ledger, proposal: Proposal) -> Entry:
-    from planner.api.files.applied import applied_files
+    from planner.api.files.applied import files_and_telling
 
     case = examine(proposal)
     case.refuse_unless_current(ledger)
@@ -73,13 +74,14 @@ def _carry_out(ledger: Ledger, proposal: Proposal) -> Entry:
         advice = f"See what it asks for, and how to approve it: planner show {proposal.hash[:12]}"
         raise refusal(proposal.hash, "is not applied", *approvals.reasons, advice)
     document, event = case.view.document, case.view.document.situation.event
-    files = applied_files(document, proposal.hash, case.view)
+    files, told = files_and_telling(document, proposal.hash, case.view, last_told(ledger, event.name))
     folder = artifacts.folder_name(event.name, len(document.situation.history) + 1, proposal.hash)
     artifacts.put_in_place(ledger, folder, files)
+    file = proposal.origin.commitments
     if document.situation.edits:
-        pins.pin(ledger, event, f"with the edits approved in plan {proposal.hash[:12]}")
+        pins.pin(ledger, event, file, f"with the edits approved in plan {proposal.hash[:12]}")
     else:
-        pins.pin_first(ledger, event, "by the first apply")
+        pins.pin_first(ledger, event, file, "by the first apply")
     data = {
         **facts_of(case, valid),
         "summary": f"Applied locally: {len(files)} files written",
@@ -88,6 +90,7 @@ def _carry_out(ledger: Ledger, proposal: Proposal) -> Entry:
         "folder": folder,
         "files": {name: ledger.keep(content) for name, content in sorted(files.items())},
         "stage": ledger.keep(canonical(stage_of(document))),
+        **keep_told(ledger, told),
     }
     return ledger.append(event.name, APPLIED, data, proposal.hash)
 

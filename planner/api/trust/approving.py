@@ -108,7 +108,8 @@ def approve(
     with ledger.locked():
         # Again, since a person may have taken a while to answer.
         case.refuse_unless_current(ledger)
-        pins.pin_first(ledger, case.view.document.situation.event, "by the first approval")
+        event, source = case.view.document.situation.event, case.proposal.origin.commitments
+        pins.pin_first(ledger, event, source, "by the first approval")
         entry = admit(ledger, need, statement)
         approvals = standing_of(ledger, need)[0]
     return _decision(

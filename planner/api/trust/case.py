@@ -67,6 +67,8 @@ class Case:
         self.refuse_if_failing()
         if ledger.last(self.need.ask.event, APPLIED, subject=self.view.hash):
             raise refusal(self.view.hash, "is already applied")
+        if self.proposal:
+            pins.refuse_renaming(ledger, self.proposal.event, self.proposal.origin.commitments)
         if reasons := self.staleness(ledger):
             raise refusal(self.view.hash, "is stale; plan again", *reasons)
 

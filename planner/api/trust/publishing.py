@@ -9,7 +9,7 @@ from planner.api.trust.approving import admit
 from planner.api.trust.case import standing_of
 from planner.documents.event import Event
 from planner.errors import Refused
-from planner.ledger import Ledger, clock, find_state, pins
+from planner.ledger import clock, pins
 from planner.ledger.folder import Location
 from planner.ledger.need import need_of_edits
 from planner.ledger.statements import Ask, Signed
@@ -33,15 +33,15 @@ def publish(
 
     Without anyone's word, it lists the edits and who must agree; `request` writes them a file to sign.
     """
-    from planner.api.inputs import load_commitments
+    from planner.api.inputs import open_commitments
 
-    event, via = load_commitments(commitments), Via(key, signed, post)
-    ledger = Ledger(find_state(state, None if isinstance(commitments, Event) else Path(commitments)), now)
+    via = Via(key, signed, post)
+    ledger, event, file = open_commitments(commitments, state, now)
     result = Publication(event=event.name, commitments=digest(event), state="ALREADY_PINNED")
     with ledger.locked():
         last, edits = ledger.last(event.name, pins.PINNED), pins.edits(ledger, event)
         if last is None:
-            entry = pins.pin(ledger, event, "by publish")
+            entry = pins.pin(ledger, event, file, "by publish")
             return result.model_copy(update={"state": "PINNED", "entry": entry.number})
     if edits is None:
         return result.model_copy(update={"entry": last.number})
@@ -71,6 +71,7 @@ def publish(
         approvals, valid = standing_of(ledger, need, prover(need.policy))
         if approvals.enough:
             signers = ", ".join(sorted({each.signer for each in valid}))
-            entry = pins.pin(ledger, event, f"with the consent of {signers}", differences=edits.differences)
+            reason = f"with the consent of {signers}"
+            entry = pins.pin(ledger, event, file, reason, differences=edits.differences)
     outcome = "PINNED" if approvals.enough else "AWAITING_APPROVAL"
     return result.model_copy(update={"state": outcome, "standing": approvals, "entry": entry.number})

@@ -7,6 +7,7 @@ from functools import lru_cache
 from string import punctuation
 from urllib.parse import quote
 
+from planner.formats.sequences import sequence_of
 from planner.formats.slots import Schedule, Slot
 
 ID_PROPERTY = "X-PLANNER-ID"
@@ -37,10 +38,6 @@ def _folded(line: str) -> bytes:
         pieces.append(data[start:cut])
         start = cut
     return b"\r\n ".join([*pieces, data[start:]]) + b"\r\n"
-
-
-def sequence_of(slot: Slot) -> int:
-    return slot.revision + (slot.activity.calendar.sequence if slot.activity.calendar else 0)
 
 
 def _identity(schedule: Schedule, slot: Slot) -> list[str]:

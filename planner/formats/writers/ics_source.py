@@ -5,8 +5,9 @@ from typing import Any
 from icalendar import Event
 
 from planner.formats.listing import Item, tidy
+from planner.formats.sequences import sequence_of
 from planner.formats.slots import Schedule, Slot
-from planner.formats.writers.ics import calendar_entry, sequence_of
+from planner.formats.writers.ics import calendar_entry
 from planner.formats.writers.origin import Origin
 from planner.model.time import local
 

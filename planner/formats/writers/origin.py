@@ -40,6 +40,11 @@ class Origin:
         }
         return {name for name, (now, before) in pairs.items() if now != before}
 
+    def edited(self, schedule: Schedule) -> set[str]:
+        """The keys of the entries that are no longer as the source has them."""
+        known = (slot for slot in schedule.slots if slot.key in self.items)
+        return {slot.key for slot in known if self.differences(slot, self.items[slot.key])}
+
     def unknown(self, schedule: Schedule) -> list[Item]:
         """Source entries that the commitments file does not have."""
         keys = {slot.key for slot in schedule.slots}

@@ -1,0 +1,22 @@
+"""What an event's calendars were last told, by an export or by an applied plan."""
+
+import json
+from collections.abc import Mapping
+
+from planner.ledger.log import Ledger
+from planner.ledger.plans import APPLIED
+
+EXPORTED = "exported"
+Told = Mapping[str, tuple[int, str]]
+"""For each entry that calendars have had: its last SEQUENCE, and a mark of what it said."""
+
+
+def last_told(ledger: Ledger, event: str) -> Told:
+    entry = ledger.last(event, APPLIED, EXPORTED)
+    stored = json.loads(ledger.kept(entry.data["calendar"])) if entry and "calendar" in entry.data else {}
+    return {key: (sequence, mark) for key, (sequence, mark) in stored.items()}
+
+
+def keep_told(ledger: Ledger, told: Told) -> dict[str, str]:
+    """What to add to the data of the entry that tells it."""
+    return {"calendar": ledger.keep(json.dumps(told, sort_keys=True).encode())}
