@@ -56,8 +56,9 @@ def groups_of(rows: Rows) -> list[Group]:
             if len(names) > 1:
                 seen.update(names)
                 two, three = (math.inf if rule.strength == "hard" else rule.cost([1] * n) for n in (1, 2))
-                groups.append(Group(np.array([rows.job_number[name] for name in names]), two, three))
-                hits.append(len(troubled.intersection(names)) * (two < three))
+                jobs = np.array([rows.job_number[name] for name in names])
+                groups.append(Group(jobs, two, three, most=math.inf if two < math.inf else 1))
+                hits.append(len(troubled.intersection(names)))
     worst_hit = sorted((at for at, count in enumerate(hits) if count > 1), key=lambda at: -hits[at])
     for tenant, at in enumerate(worst_hit[:MOST_TENANTS]):
         groups[at] = groups[at]._replace(tenant=tenant)
@@ -66,11 +67,13 @@ def groups_of(rows: Rows) -> list[Group]:
 
 def cases(group: Group, shares: Floats) -> tuple[Group, Group] | None:
     """Two cases that cover this one, if the shares in which it opens rooms are far from whole."""
+    if group.fewest > 1 and group.second_room == group.third_room:
+        return None
     count = float(shares.sum())
     unsure = np.where((shares > 0.1) & (shares < 0.9), shares, 0)
     unsure[[*group.opened, *group.barred, -1]] = 0
     if (0.15 < count % 1 < 0.85 and group.fewest < count < group.most) or (unsure.any() and group.most == math.inf):
-        most = max(group.fewest, int(count + 0.15))
+        most = max(group.fewest, int(count + 0.15)) if group.second_room < group.third_room else 1
         return group._replace(most=most), group._replace(fewest=most + 1)
     if not unsure.any() or len(group.opened) >= group.most:
         return None
@@ -97,7 +100,7 @@ class Rents:
         self._two = forced + group.second_room if group.fewest <= 2 <= group.most else math.inf
         self._many, self._many_rooms = group.third_room, np.zeros(0, np.int64)
         self._plain = group.tenant is None
-        if not self._plain:
+        if not self._plain and group.third_room < math.inf:
             each_more = group.third_room - group.second_room
             count = int(min(group.most, max(3, group.fewest, np.count_nonzero(rebates > each_more))))
             self._many_rooms = np.argsort(-rebates, kind="stable")[:count]

@@ -13,7 +13,7 @@ import numpy as np
 from planner.solver.catalogue import Catalogue, Columns
 from planner.solver.grid import Floats, Ints
 from planner.solver.groups import Group, Rents, cases
-from planner.solver.pool import LEAVE, STAY, Pool
+from planner.solver.pool import LEAVE, STAY, Pool, dot
 from planner.solver.rows import Prices
 
 NEW_COLUMNS = 40
@@ -209,7 +209,7 @@ class Market:
         most_blend = self._blend
         for _ in range(steps):
             pull = direction * np.where(direction > 0, values < highest, values > lowest)
-            norm = float(pull @ pull)
+            norm = dot(pull, pull)
             if value >= target:
                 break
             trial = np.clip(values + self._step * (target - value) / max(norm, 0.01) * pull, lowest, highest)
@@ -218,14 +218,14 @@ class Market:
             picked[chosen] = 1
             overload = pool.overload(picked, opens)
             change = overload * np.where(overload > 0, True, values > 0) - pull
-            blend = min(most_blend, max(most_blend / 5, -float(pull @ change) / max(SLACK, float(change @ change))))
+            blend = min(most_blend, max(most_blend / 5, -dot(pull, change) / max(SLACK, dot(change, change))))
             direction += blend * (overload - direction)
             mix += blend * (picked - mix)
             opened += blend * (opens - opened)
             self._misses = 0 if total > value else self._misses + 1
             if total > value:
                 values, value = trial, total
-                self._step = min(2, self._step * 1.1) if overload @ pull >= 0 else self._step
+                self._step = min(2, self._step * 1.1) if dot(overload, pull) >= 0 else self._step
             elif self._misses % 5 == 0:
                 self._step = max(0.001, self._step * 0.66)
         self.work += steps * (1e-4 + (len(mix) + len(pool.cells)) / 3e7 + len(pool.groups) * 2e-5)

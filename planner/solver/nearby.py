@@ -1,12 +1,13 @@
 """Better plans near the best one: open the activities around one time, and keep the rest where they are."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
 from planner.model.placement import Repair
 from planner.solver.catalogue import Catalogue, Columns
+from planner.solver.choices import Choices
 from planner.solver.grid import Bools
 from planner.solver.menus import from_offer
 from planner.solver.rows import Takings
@@ -14,6 +15,17 @@ from planner.solver.run import FROM_BELOW, INTERVALS, MENUS, Run
 
 SMALLEST = 16
 WORK = 0.04
+FAR = 2**40
+
+
+def nearest(choices: Choices, names: Collection[str], count: int) -> list[str]:
+    """These activities and that many more, published nearest to them in time."""
+    centres = np.array(sorted({0, FAR, *(at for name in names for at in choices.problem.jobs[name].base.starts)}))
+    others = [job for job in choices.free if job.id not in names]
+    starts = np.array([min(job.base.starts, default=1) for job in others], np.int64)
+    after = centres.searchsorted(starts)
+    distance = np.minimum(centres[after] - starts, starts - centres[after - 1])
+    return [*sorted(names), *(others[at].id for at in np.argsort(distance, kind="stable")[:count].tolist())]
 
 
 class Nearby:

@@ -9,7 +9,7 @@ from planner.solver.catalogue import Columns
 from planner.solver.grid import Floats
 from planner.solver.groups import Rents
 from planner.solver.market import SLACK, Market
-from planner.solver.pool import STAY
+from planner.solver.pool import LEAVE, STAY
 
 
 class Offer(NamedTuple):
@@ -22,7 +22,8 @@ def favourites(market: Market, size: int) -> Columns:
     """The columns that have lately been cheapest most often. They fit together, but prove nothing."""
     columns = market.pool.columns
     shares = np.array([market.shares.get(key, 0.0) for key in market.keys(columns).tolist()])
-    shares[columns.shape == STAY] = 0
+    forbidden = (columns.shape == LEAVE) & np.isinf(market.cancelling.cost[columns.job])
+    shares[forbidden | (columns.shape == STAY)] = 0
     return columns.where(np.argsort(-shares, kind="stable")[: min(size, np.count_nonzero(shares))])
 
 

@@ -154,7 +154,7 @@ class Pool:
             spread = (lowest < np.maximum.reduceat(room, self._group_firsts)) | self._is_tenant
             if spread.any():
                 total += self._gather(spread, priced, self.rebates(values), chosen, opened)
-        return Choice(total - float(values @ self.spare), chosen, opened)
+        return Choice(total - dot(values, self.spare), chosen, opened)
 
     def _gather(self, spread: Bools, priced: Floats, rebates: Floats, chosen: Ints, opened: Floats) -> float:
         """Let these groups choose as groups, in `chosen` and `opened`. Returns what that adds."""
@@ -189,6 +189,11 @@ class Pool:
         overload: Floats = np.cumsum(steps[:-1]) - self.spare
         overload[self._first_shadow :] -= opened[self._shadow_rooms] * self._shadow_units
         return overload
+
+
+def dot(left: Floats, right: Floats) -> float:
+    """Not by BLAS, whose threads cost more than they save here and round differently on each machine."""
+    return float(np.einsum("i,i", left, right))
 
 
 def _first_least(values: Floats, least: Floats, run: Ints) -> Ints:

@@ -14,6 +14,9 @@ STEPS = 35
 FIRST_MENU = 300
 LONGEST_MENU = 80_000
 MOST_CASES = 200
+TURNS_UNSPLIT = 2
+NARROW = 0.95
+"""With a bound this near, a menu settles a case sooner than splitting it would."""
 
 
 @dataclass(eq=False)
@@ -32,8 +35,9 @@ def rounds(run: Run, market: Market) -> Iterator[bool]:
         case = min(cases, key=lambda each: each.bound)
         others = min((each.bound for each in cases if each is not case), default=math.inf)
         stalled = _raise_prices(run, case, others)
-        parts = case.market.split() if case.bound <= best.to_beat and len(cases) < MOST_CASES else []
-        if case.bound <= best.to_beat and not best.done and (not parts or turn % 8 == 0):
+        may_split = turn >= TURNS_UNSPLIT and case.bound < best.points * NARROW and len(cases) < MOST_CASES
+        parts = case.market.split() if may_split else []
+        if case.bound <= best.to_beat and not best.done and (not parts or turn % 8 == TURNS_UNSPLIT):
             _serve(run, case, near)
             case.menu = min(LONGEST_MENU, int(case.menu * (2 if stalled else 1.4)))
         if parts:

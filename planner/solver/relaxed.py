@@ -19,46 +19,63 @@ from planner.solver.choices import Choices
 from planner.solver.engine import minimise
 from planner.solver.menus import Dish, around
 from planner.solver.model import Model
-from planner.solver.run import FROM_BELOW, Run
+from planner.solver.nearby import nearest
+from planner.solver.run import FROM_BELOW, WITH_SUMS, Run
 from planner.solver.shapes import least_change
 
 FIRST_WORK = 0.2
+FIRST_SIGHT = 100
 
 
 def rounds(run: Run) -> Iterator[None]:
     choices, best, jobs = run.choices, run.best, run.choices.problem.jobs
     concerned = {name for name in choices.troubled if choices.is_free(jobs[name])}
-    work = FIRST_WORK
+    work, sight, settings = FIRST_WORK, FIRST_SIGHT, [FROM_BELOW, WITH_SUMS]
     while True:
         loose = {job.id: job for job in choices.free if job.id not in concerned}
-        model = _model(choices, concerned, loose)
-        if best.repair is not None:
-            model.require(model.points <= int(best.to_beat))
-        found = minimise(model, model.points, run.allowance, work, FROM_BELOW)
-        run.allowance.worked += len(loose) * work / 200  # The solver's own count misses most of their cost.
+        watched = loose.keys() & {*nearest(choices, concerned, sight), *_mates(choices.problem, concerned)}
+        model = _model(choices, concerned, loose, watched)
+        found = minimise(model, model.points, run.allowance, work, settings[0])
+        if not found.finished:
+            settings.reverse()
+            run.allowance.worked += work * len(watched) / 200  # CP-SAT's own count misses most of their cost.
         best.raise_bound(min(found.bound, best.points))
         if found.repair and not best.done:
-            concerned |= loose.keys() & found.repair.changes.keys() or _in_the_way(run, found.repair, loose)
+            changes = {n: at for n, at in found.repair.changes.items() if n in watched or n not in loose}
+            if not (more := watched & changes.keys()):
+                more, sight = _in_the_way(run, Repair(changes, found.repair.rent), loose), sight * 3
+            concerned |= more
             if not best.done:
-                run.solve(run.opening(concerned, None), work, FROM_BELOW)
-        work *= 1.1 if found.finished else 2
+                run.solve(run.opening(concerned, None), work, settings[0])
+        work *= 1.05 if found.finished else 2
         yield
 
 
+def _mates(problem: Problem, names: set[str]) -> Iterator[str]:
+    for promise in problem.promises:
+        if not (isinstance(promise.rule, ActivityRule) or names.isdisjoint(promise.jobs)):
+            yield from promise.jobs
+    for earlier, later, _ in problem.links:
+        if earlier.id in names or later.id in names:
+            yield from (earlier.id, later.id)
+
+
 def _in_the_way(run: Run, repair: Repair, loose: dict[str, Job]) -> set[str]:
-    """Nothing vanished, so this is a plan unless it breaks a promise that the model left out."""
+    """Nothing vanished, so this is a plan unless it runs into something that the model left out."""
     run.best.consider(repair)
     judgement = check(run.choices.problem, repair)
     findings = (*judgement.violations, *judgement.exceptions, *judgement.missed)
     return loose.keys() & {name for each in findings for name in each.subjects} or set(loose)
 
 
-def _model(choices: Choices, concerned: set[str], loose: dict[str, Job]) -> Model:
+def _model(choices: Choices, concerned: set[str], loose: dict[str, Job], watched: set[str]) -> Model:
+    """What is loose and not even watched is gone for nothing."""
     problem = _loosened(choices.problem, loose)
     lenient = Choices(problem, choices.steering, check(problem, Repair()))
     menus, opened = around(lenient, None, dict.fromkeys(concerned, ALWAYS))
     for name, job in loose.items():
-        menus[name] = [Dish(job.base, 0), Dish(CANCELLED, least_change(job, choices))]
+        either = [Dish(job.base, 0), Dish(CANCELLED, least_change(job, choices))] if name in watched else None
+        menus[name] = either or [Dish(CANCELLED, 0)]
     return Model(lenient, menus, opened)
 
 

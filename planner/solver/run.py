@@ -17,9 +17,11 @@ if TYPE_CHECKING:
     from planner.solver.model import Model
 
 Settings = Mapping[str, Any]
-_LEAN: Settings = {"cp_model_probing_level": 0, "symmetry_level": 0}
-MENUS: Settings = {**_LEAN, "linearization_level": 2}
-INTERVALS: Settings = {**_LEAN, "max_presolve_iterations": 1, "linearization_level": 0}
+_LEAN: Settings = {"cp_model_probing_level": 0, "symmetry_level": 0, "max_presolve_iterations": 1}
+_WHOLE_LP: Settings = {"add_lp_constraints_lazily": False, "root_lp_iterations": 100_000, "cut_level": 0}
+MENUS: Settings = {**_LEAN, **_WHOLE_LP, "linearization_level": 2}
+INTERVALS: Settings = {**_LEAN, "linearization_level": 0}
+WITH_SUMS: Settings = {**_LEAN, "linearization_level": 1}
 FROM_BELOW: Settings = {**INTERVALS, "optimize_with_core": True}
 """Assume that nothing changes, and give way where that is refuted. This suits a repair of few changes."""
 
@@ -46,11 +48,13 @@ class Run:
             return self.best.points
         return -math.inf if self.allowance.spent else self.improve(self.model(scope), work, settings)
 
-    def improve(self, model: "Model", work: float, settings: Settings, hint: bool = False) -> float:
+    def improve(
+        self, model: "Model", work: float, settings: Settings, hint: bool = False, cut_off: bool = True
+    ) -> float:
         from planner.solver.engine import minimise
 
         best = self.best
-        if best.repair is not None:
+        if best.repair is not None and cut_off:
             model.require(model.points <= int(best.to_beat))
             if hint:
                 model.suggest(best.repair)

@@ -95,8 +95,9 @@ def _with_prices(run: Run, market: Market, guess: Repair, alone: bool) -> None:
             closing_in, before = closing_in or relaxed.rounds(run), run.allowance.worked
             next(closing_in)
             owed -= (run.allowance.worked - before) * (1 if best.repair is None else 2)
-    if ties.may_tie(run):
-        ties.break_ties(run, from_offer(market.catalogue, offer(market, 5000, best.points).columns, best.repair), MENUS)
+    ties.break_ties(
+        run, lambda: from_offer(market.catalogue, offer(market, 5000, best.points).columns, best.repair), MENUS
+    )
 
 
 def _has_unpriced_rules(run: Run) -> bool:
@@ -120,5 +121,4 @@ def _with_intervals(run: Run) -> None:
     for _ in () if run.best.done else whole.rounds(run):
         if run.best.done:
             break
-    if ties.may_tie(run):
-        ties.break_ties(run, run.opening((job.id for job in run.choices.free), None), INTERVALS)
+    ties.break_ties(run, lambda: run.opening((job.id for job in run.choices.free), None), INTERVALS)

@@ -1,47 +1,54 @@
 """Among plans with the fewest points: the least spending, then confirmed fits, then the shortest moves."""
 
 import math
+from collections.abc import Callable, Mapping
 
 from planner.checker.pricing import shifts
 from planner.solver.choices import LONGEST_SHIFT
 from planner.solver.menus import Scope
-from planner.solver.run import Run, Settings
+from planner.solver.run import INTERVALS, Run, Settings
 
 FEW = 12
 NICETY_WORK = 0.3
 
 
-def may_tie(run: Run) -> bool:
-    """Whether a plan with the same points could be better."""
-    best, problem, free = run.best, run.choices.problem, run.choices.free
-    if run.limits.first_plan or not (run.limits.tie_breaks and best.proved and best.repair and best.judgement):
+def break_ties(run: Run, rivals: Callable[[], Scope], settings: Settings) -> None:
+    """`rivals` gives a scope that holds the plans with as few points as the best."""
+    best, jobs = run.best, run.choices.problem.jobs
+    if not run.limits.tie_breaks or run.limits.first_plan or best.repair is None or not best.proved:
+        return
+    goals = {"spending": math.inf, "doubts": NICETY_WORK}
+    if _may_differ(run):
+        _minimise_in_turn(run, rivals(), goals, settings)
+    far = [n for n, at in best.repair.changes.items() if max(shifts(jobs[n], at), default=0) > LONGEST_SHIFT]
+    if far:
+        _minimise_in_turn(run, run.opening(far, best.repair), goals | {"shift": NICETY_WORK}, INTERVALS)
+
+
+def _may_differ(run: Run) -> bool:
+    """Whether a plan with the same points could spend less, fit more surely, or change less."""
+    problem, free, judgement = run.choices.problem, run.choices.free, run.best.judgement
+    if judgement is None or run.best.repair is None:
         return False
     seats_known = any(resource.seats is not None for resource in problem.resources.values())
-    doubted = any(each.rule == "unconfirmed_fit" for each in best.judgement.exceptions)
+    doubted = any(each.rule == "unconfirmed_fit" for each in judgement.exceptions)
     placed = any(
         job.state == "new" and (job.mode.rooms or any(problem.resources[name].kind for name in job.mode.uses))
         for job in free
     )
-    spends = bool(best.judgement.extra_cost or best.repair.rent)
-    return spends or placed or (doubted and (seats_known or len(free) <= FEW)) or bool(moved_far(run))
+    spends = bool(judgement.extra_cost or run.best.repair.rent)
+    charged = judgement.charges.items()
+    for_nothing = any(problem.jobs[name].base.parts and not any(rows.values()) for name, rows in charged)
+    return spends or placed or for_nothing or (doubted and (seats_known or len(free) <= FEW))
 
 
-def moved_far(run: Run) -> list[str]:
-    """Points do not tell these activities' starts from nearer ones."""
-    jobs, changes = run.choices.problem.jobs, run.best.repair.changes if run.best.repair else {}
-    return [name for name, at in changes.items() if any(m > LONGEST_SHIFT for m in shifts(jobs[name], at))]
-
-
-def break_ties(run: Run, scope: Scope, settings: Settings) -> None:
+def _minimise_in_turn(run: Run, scope: Scope, goals: Mapping[str, float], settings: Settings) -> None:
     from planner.solver.engine import minimise
 
     best, model = run.best, run.model(scope)
     model.require(model.points <= int(best.points))
-    goals = {"spending": math.inf, "doubts": NICETY_WORK, "shift": NICETY_WORK}
     for name, work in goals.items():
-        if best.repair is None or (name == "shift" and not moved_far(run)):
-            return
-        if isinstance(goal := getattr(model, name), int):
+        if best.repair is None or isinstance(goal := getattr(model, name), int):
             continue
         model.suggest(best.repair)
         found = minimise(model, goal, run.allowance, work, settings)

@@ -4,30 +4,62 @@ import math
 from collections.abc import Iterator
 
 from planner.solver import nearby
-from planner.solver.run import FROM_BELOW, INTERVALS, Run
+from planner.solver.run import FROM_BELOW, INTERVALS, WITH_SUMS, Run
 
 FIRST_WORK = 0.3
+LARGE = 150
 
 
 def rounds(run: Run) -> Iterator[None]:
-    choices, best = run.choices, run.best
-    model = run.model(run.opening((job.id for job in choices.free), None))
-    if sum(job.state == "new" for job in choices.free) > len(choices.free) / 2:
-        # Only the linear relaxation sees how much work a crowded project holds.
-        with_sums = {**INTERVALS, "linearization_level": 1}
-        for work, settings in ((5, INTERVALS), (0.2, with_sums), (math.inf, INTERVALS)):
-            best.raise_bound(run.improve(model, work, settings, hint=True))
-            yield
-        return
-    work, near = FIRST_WORK, nearby.Nearby(run)
-    while True:
-        best.raise_bound(run.improve(model, work, FROM_BELOW))
+    free = run.choices.free
+    if sum(job.state == "new" for job in free) > len(free) / 2:
+        return _scheduling(run)
+    return _repairing(run) if len(free) <= LARGE else _repairing_in_part(run)
+
+
+def _scheduling(run: Run) -> Iterator[None]:
+    model = run.model(run.opening((job.id for job in run.choices.free), None))
+    # Only the linear relaxation sees how much work a crowded project holds.
+    for work, settings in ((5, INTERVALS), (0.2, WITH_SUMS), (math.inf, INTERVALS)):
+        run.best.raise_bound(run.improve(model, work, settings, hint=True))
         yield
-        if best.repair is not None and len(choices.free) > nearby.SMALLEST:
-            for _ in range(int(work / nearby.WORK / 2)):
-                near.with_intervals()
-                yield
-        else:
-            best.raise_bound(run.improve(model, work, {"linearization_level": 1}))
+
+
+def _repairing(run: Run) -> Iterator[None]:
+    best, free = run.best, run.choices.free
+    model, work, near = run.model(run.opening((job.id for job in free), None)), FIRST_WORK, nearby.Nearby(run)
+    while True:
+        if len(free) <= nearby.SMALLEST or (best.repair is None and work > FIRST_WORK):
+            best.raise_bound(run.improve(model, work, WITH_SUMS))
             yield
+        # A ceiling on the points blurs the refutations, so the first try goes without.
+        best.raise_bound(run.improve(model, work, FROM_BELOW, cut_off=work > FIRST_WORK))
+        yield
+        if best.repair is not None and len(free) > nearby.SMALLEST:
+            yield from _polishing(near, work)
         work *= 3
+
+
+def _repairing_in_part(run: Run) -> Iterator[None]:
+    """A large project is seldom disturbed far from the incident."""
+    from planner.solver import relaxed
+
+    choices, work, size = run.choices, FIRST_WORK, LARGE // 3
+    near, closing_in = nearby.Nearby(run), relaxed.rounds(run)
+    while size < len(choices.free):
+        model = run.model(run.opening(nearby.nearest(choices, choices.troubled, size), None))
+        run.improve(model, work, FROM_BELOW, cut_off=False)
+        yield
+        until = run.allowance.worked + 4 * work
+        while run.allowance.worked < until:
+            yield next(closing_in)
+        if run.best.repair is not None:
+            yield from _polishing(near, work)
+        work, size = work * 2, size * 2
+    yield from _repairing(run)
+
+
+def _polishing(near: nearby.Nearby, work: float) -> Iterator[None]:
+    for _ in range(int(work / nearby.WORK)):
+        near.with_intervals()
+        yield
