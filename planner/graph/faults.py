@@ -15,7 +15,9 @@ def closest(wanted: str, among: Collection[str]) -> str | None:
     names = {name.casefold(): name for name in among}
     # difflib is slow, so it sees only the names that share the most pairs of letters.
     likely = heapq.nlargest(40, names, key=lambda name: sum(map(name.__contains__, pairs)) - len(name) / 99)
-    close = get_close_matches(typed, likely, n=1, cutoff=0.65)
+    # "H.2215" is short for "H.2215 (Ferrer)", however like "H.2214" it looks.
+    close = [name for name in likely if name.startswith(f"{typed} ")][:1]
+    close = close or get_close_matches(typed, likely, n=1, cutoff=0.65)
     return next((names[name] for name in close or [name for name in likely if typed and typed in name]), None)
 
 

@@ -186,3 +186,14 @@ def test_sixty_changes_fit_80_columns(run):
     assert sum("[b]A long title\\x1b" in row and "→ new" in row for row in rows) == 60
     assert max(map(len, rows)) <= 80
     assert "\x1b" not in screen
+
+
+def test_a_name_cut_short_suggests_the_whole_one(run):
+    edit(HACKATHON, "  host: {}", "  host: {}\n  H.2214: {}\n  H.2215 (Ferrer): {}")
+    assert 'Did you mean "H.2215 (Ferrer)"?' in run("plan", HACKATHON, "--lose", "H.2215").stderr
+
+
+def test_a_night_is_drawn_in_one_piece_without_what_stays_put(run):
+    screen = run("plan", "scenarios/datacentre-feed-lost.yaml").stdout
+    lanes = [row.split()[0] for row in screen.splitlines() if " was " in row]
+    assert (screen.count(" now "), sorted(lanes)) == (4, ["db-checks", "db-upgrade", "switch-firmware"])
