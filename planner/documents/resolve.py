@@ -1,22 +1,22 @@
 """From a situation to a problem: the file, then each applied plan, then this incident and the clock."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from planner.documents.clock import settle
 from planner.documents.days import hours_of, published_spans, under_way
-from planner.documents.event import Event
+from planner.documents.history import before_undone, refuse_orphans, withdrawn_by
 from planner.documents.jobs import basis_of, job_of, keep_remainder, remedies, reshare, take_change, take_fact
 from planner.documents.plan import Situation, Stage
 from planner.documents.scenario import Incident
 from planner.documents.stores import Stores
 from planner.errors import BadInput
-from planner.model.incident import ActivityFact, Outage, ResourceFact, Return, Withdrawal
+from planner.model.incident import ActivityFact, Outage, ResourceFact, Return
 from planner.model.job import Job
 from planner.model.money import ZERO
 from planner.model.supply import UNLIMITED, Shift
 from planner.model.time import DAY, local
-from planner.model.timetable import ROOM, Activity, Alternative, May, Resource
+from planner.model.timetable import ROOM, Activity, May, Resource
 from planner.model.windows import ALWAYS, Span, common, overlap
 from planner.model.wording import Say
 from planner.rules import Rule
@@ -30,7 +30,7 @@ _NOTHING_STATED = May.model_construct()
 
 def resolve(situation: Situation) -> Problem:
     scenarios = [*(stage.scenario for stage in situation.history), situation.scenario]
-    withdrawn = {plan for each in scenarios for plan in _withdrawn_by(each)}
+    withdrawn = {plan for each in scenarios for plan in withdrawn_by(each)}
     fold = _Fold(situation, scenarios)
     for number, stage in enumerate(situation.history):
         if stage.hash not in withdrawn:
@@ -43,51 +43,8 @@ def resolve(situation: Situation) -> Problem:
     if fold.draft.now is not None:
         settle(replace(fold.draft), fold.draft.now, number)
     fold.finish()
-    return replace(fold.draft, promises=_promises(situation, fold.jobs, withdrawn), undone=_undone(situation))
-
-
-def _withdrawn_by(scenario: Incident) -> set[str]:
-    return {fact.withdraw for fact in scenario.incident if isinstance(fact, Withdrawal)}
-
-
-def _undone(situation: Situation) -> Problem | None:
-    """How things stood before the last plan in force, if withdrawing that is all that this scenario does."""
-    facts, history = situation.scenario.incident, situation.history
-    if len(facts) != 1 or not isinstance(facts[0], Withdrawal):
-        return None
-    gone: set[str] = set()
-    for index, stage in reversed(list(enumerate(history))):
-        if stage.hash == facts[0].withdraw:
-            return resolve(Situation(event=situation.event, history=history[:index]))
-        gone |= (own := _withdrawn_by(stage.scenario))
-        if stage.hash not in gone and len(stage.scenario.incident) > len(own):
-            break
-    return None
-
-
-def _refuse_orphans(scenario: Incident, event: Event, known: tuple[Container[str], Container[str]]) -> None:
-    """An applied scenario's extras can outlive what they name in the file."""
-    resources, activities = known
-    missing = [
-        (name, need)
-        for name, each in scenario.resources.items()
-        for need in each.needs
-        if name not in event.resources and need not in resources
-    ]
-    for name in scenario.activities.keys() - event.activities.keys():
-        activity = scenario.activities[name]
-        ways: list[Activity | Alternative] = [activity, *activity.alternatives.values()]
-        named = [each for way in ways for each in (way.room, *(way.uses or ()), *(way.consumes or ()))]
-        missing += [(name, each) for each in named if each and each not in resources]
-        missing += [(name, each) for each in activity.after if each not in activities]
-    if missing:
-        raise BadInput(
-            *(
-                f'"{name}", which an applied scenario added, relies on "{gone}", which the commitments '
-                f'file no longer has. Put it back, or add "{name}" to the file as it should now be'
-                for name, gone in sorted(set(missing))
-            )
-        )
+    undone = resolve(before) if (before := before_undone(situation)) else None
+    return replace(fold.draft, promises=_promises(situation, fold.jobs, withdrawn), undone=undone)
 
 
 class _Fold:
@@ -103,7 +60,7 @@ class _Fold:
         activities |= event.activities
         self.resources = dict(sorted((offered | event.resources).items()))
         for stage in situation.history:
-            _refuse_orphans(stage.scenario, event, (self.resources, activities))
+            refuse_orphans(stage.scenario, event, (self.resources, activities))
         self.shifts: dict[str, list[Shift]] = {}
         self.stores = Stores(self.resources)
         self.jobs = self._jobs(situation, activities)
@@ -133,7 +90,7 @@ class _Fold:
             now=now,
             earliest=0 if now is None else now + situation.scenario.notice,
             tolerant=not situation.mend,
-            undoing=bool(_withdrawn_by(situation.scenario)),
+            undoing=bool(withdrawn_by(situation.scenario)),
             say=Say(event.timezone, days.pop() if len(days) == 1 else None),
             overdrawn=self.stores.overdrawn,
         )
@@ -228,7 +185,7 @@ class _Fold:
             take_change(job, placement)
             if job.audience != sum(part.audience or 0 for part in placement.parts):
                 reshare(job, self.resources)
-            if _withdrawn_by(stage.scenario):
+            if withdrawn_by(stage.scenario):
                 self._tolerate_crowd(job)
         for name, count in stage.rent.items():
             if name not in self.resources:

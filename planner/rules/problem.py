@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -208,6 +209,14 @@ class Problem:
                 for via, count in taken:
                     for resource, units in self.demand(via).items():
                         yield Use(resource, start, end, count * units, via, part.start)
+
+    def units_held(self, job: Job, placement: Placement) -> Counter[str]:
+        """Of each resource, over all its parts. A pause does not make a part count twice."""
+        held: Counter[str] = Counter()
+        for use in self.uses_of(job, placement):
+            if use.start == job.spans(use.part_start, placement.duration)[0][0]:
+                held[use.resource] += use.units
+        return held
 
     @cached_property
     def base_uses(self) -> dict[str, list[tuple[Job, Use, bool]]]:

@@ -70,6 +70,11 @@ def minimise(
     if status == cp_model.MODEL_INVALID:
         raise InternalError(f"the solver refused its model: {model.cp.validate()[:300]}")
     if status == cp_model.INFEASIBLE:
+        unsearched = not (solver.response_proto.num_lp_iterations or solver.num_conflicts)
+        if unsearched and model.has_intervals and settings.get("linearization_level") != 0:
+            # CP-SAT 9.15 can wrongly refute a model while loading the linear form of optional intervals.
+            # What is truly refuted that early is refuted without that form too.
+            return minimise(model, goal, allowance, work, {**settings, "linearization_level": 0}, found)
         return Run(True, math.inf, None, None)
     if status == cp_model.UNKNOWN:
         return Run(False, solver.best_objective_bound, None, None)

@@ -143,7 +143,7 @@ class IntervalVars:
         return self._logic.all_of([self._same_starts(), *rooms])
 
     @cached_property
-    def _unchanged(self) -> Lit:
+    def unchanged(self) -> Lit:
         base, logic = self.job.base, self._logic
         if self._choices.stay_cost(self.job) == float("inf"):
             return False
@@ -157,7 +157,7 @@ class IntervalVars:
         for start in job.base.starts:
             if start < max(job.not_before, self._problem.earliest):
                 for part in self.parts:
-                    self._logic.implies([part.present, self._logic.equal(part.start, start)], self._unchanged)
+                    self._logic.implies([part.present, self._logic.equal(part.start, start)], self.unchanged)
 
     def _charge(self) -> Iterator[tuple[int, Expr]]:
         job, logic, points = self.job, self._logic, self._problem.points
@@ -172,7 +172,7 @@ class IntervalVars:
             for room in mode.rooms if job.base.parts else ():
                 yield points.swap, logic.all_of([self.modes[name], no(self.room_choices().get(room, False))])
         if job.earlier and job.base.parts:
-            yield points.again, logic.all_of([self.present, no(self._unchanged)])
+            yield points.again, logic.all_of([self.present, no(self.unchanged)])
 
     @cached_property
     def shift(self) -> Expr:
@@ -246,10 +246,7 @@ class IntervalVars:
         for resource, holdings in held.items():
             settled: Lit = False
             if problem.is_flawed(resource):
-                uses = problem.uses_of(job, job.base)
-                before = sum(
-                    {(u.via, u.part_start): u.units for u in uses if u.resource == resource}.values()
-                )
+                before = problem.units_held(job, job.base)[resource]
                 no_more = logic.at_most(total((units, literal) for _, units, literal in holdings), before)
                 settled = logic.all_of([self.keeps_times, no_more])
             for index, units, literal in holdings:

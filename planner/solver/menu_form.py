@@ -26,6 +26,10 @@ class MenuVars:
         )
 
     @property
+    def unchanged(self) -> Lit:
+        return self.when(lambda placement: placement == self.job.base)
+
+    @property
     def shift(self) -> Expr:
         return total((sum(shifts(self.job, placement)), chosen) for placement, chosen in self.served)
 
@@ -104,20 +108,15 @@ class MenuVars:
         same = sorted(part.start for part in placement.parts) == sorted(part.start for part in base.parts)
         return same and placement.duration >= min(self.job.held, base.duration)
 
-    def _units(self, placement: Placement, resource: str) -> int:
-        uses = self._problem.uses_of(self.job, placement)
-        return sum(
-            {(use.via, use.part_start): use.units for use in uses if use.resource == resource}.values()
-        )
-
     def claims(self) -> Iterator[tuple[str, Claim]]:
         job, problem = self.job, self._problem
         for placement, chosen in self.served:
             same_times = self._keeps_times(placement)
             for use in problem.uses_of(job, placement):
                 flawed = same_times and problem.is_flawed(use.resource)
-                settled = flawed and self._units(placement, use.resource) <= self._units(
-                    job.base, use.resource
+                settled = flawed and (
+                    problem.units_held(job, placement)[use.resource]
+                    <= problem.units_held(job, job.base)[use.resource]
                 )
                 piece = Piece(use.start, use.end - use.start, use.end, chosen)
                 yield (

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from ortools.sat.python import cp_model
 
+from planner.errors import BadInput
 from planner.model.job import Job
 from planner.model.money import ZERO
 from planner.model.placement import Placement, Repair
@@ -23,9 +24,11 @@ from planner.solver.interval_form import IntervalVars
 from planner.solver.menu_form import MenuVars
 from planner.solver.menus import Dish
 from planner.solver.penalties import Penalty
+from planner.solver.shapes import least_change
 from planner.solver.tolls import is_shared
 from planner.solver.variables import Claim, Logic, PartView, Piece, total
 
+MOST_GRAINS = 2**61
 Reader = cp_model.CpSolverSolutionCallback | cp_model.CpSolver
 
 
@@ -231,17 +234,26 @@ class Model(Logic):
 
     @cached_property
     def spending(self) -> Expr:
+        resources = self.problem.resources.values()
+        most_rented = max((each.rent.units for each in resources if each.rent), default=1)
+        if sum(price for price, _ in self._priced) * most_rented > MOST_GRAINS * self._money_grain:
+            raise BadInput("the prices are too large to add up exactly. Round them, or offer fewer units")
         return total((int(price / self._money_grain), count) for price, count in self._priced)
 
     @cached_property
     def doubts(self) -> Expr:
-        """Unconfirmed fits first; then free rentals, and new activities not given what they ask for."""
+        """What points do not show: cancellations and unconfirmed fits first; then rentals and changes that
+        cost nothing, and new activities not given what they ask for."""
         terms = [(1, count) for count in self._rented.values()]
         for each in self._varying.values():
             job = each.job
             for room, there in each.room_choices().items():
                 asked_otherwise = job.state == "new" and bool(job.mode.rooms) and room not in job.mode.rooms
                 terms.append((100 * bool(self.problem.doubt(job, room)) + asked_otherwise, there))
+            if not job.weight * self.problem.points.cancel:
+                terms.append((1000, no(each.present)))
+            if job.base.parts and not least_change(job, self._choices):
+                terms.append((1, no(each.unchanged)))
             if job.state == "new":
                 own = {name for mode in job.modes.values() for name in mode.uses}
                 terms += [(name not in own, taken) for (name, _), taken in each.use_choices().items()]

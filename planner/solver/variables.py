@@ -13,6 +13,7 @@ class Logic:
     def __init__(self, horizon: tuple[int, int]) -> None:
         self.cp = cp_model.CpModel()
         self.horizon = horizon
+        self.has_intervals = False
         self._equalities: dict[tuple[int, int], Lit] = {}
 
     def flag(self) -> Lit:
@@ -87,6 +88,7 @@ class Logic:
         return result
 
     def interval(self, piece: "Piece", present: Lit, pad: int = 0) -> cp_model.IntervalVar:
+        self.has_intervals = True
         if present is True:
             return self.cp.new_interval_var(piece.start, piece.size + pad, piece.end + pad, "")
         return self.cp.new_optional_interval_var(piece.start, piece.size + pad, piece.end + pad, present, "")

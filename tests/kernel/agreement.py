@@ -27,8 +27,8 @@ METHODS = ("intervals", "menus", "relaxed")
 
 def model_points(model, repair):
     """The model's least points with everything held to the plan, or None if it rejects the plan."""
-    held = model.cp.clone()
-    for variable, value in model.wishes(repair):
+    wishes, held = model.wishes(repair), model.cp.clone()
+    for variable, value in wishes:
         if isinstance(variable, int):
             if variable != value:
                 return None

@@ -74,15 +74,17 @@ class Listing:
             least, sets = job.least(mode), _sets_of_uses(mode, problem)
             lengths = sorted({least, mode.duration, *range(mode.duration, least, -GRAIN)})
             places = []
-            for start, room in product(sorted(near | job.home_starts), [*problem.of_kind["room"], None]):
+            for start, room in product(sorted(near | job.home_starts), ("r1", "r2", None)):
                 probe = Placement((Part(start, room, job.audience),), least, dict(mode.uses), label)
                 if probe == job.base or start in job.base.starts or not self._faults(job, probe) - {"seats"}:
                     places.append((start, room))
                 else:
                     self.unlawful[job.id].append(probe)
             groups = [(place,) for place in places]
-            if job.audience and max(job.may.split, len(job.base.parts)) > 1:
-                groups += combinations([place for place in places if place[1]], 2)
+            for count in range(2, min(job.audience or 0, max(job.may.split, len(job.base.parts))) + 1):
+                groups += combinations([place for place in places if place[1]], count)
+            if len(groups) * len(lengths) * len(sets) > 3000:
+                raise TooMany
             for group, length, uses in product(groups, lengths, sets):
                 yield Placement(self._parts(job, group), length, uses, label)
 

@@ -7,8 +7,11 @@ import pytest
 from planner.model.placement import Part
 from planner.rules import RULES
 from planner.rules.limits.timing import on_step
-from planner.solver import Steering, search
+from planner.solver import Limits, Steering, search
+from planner.solver.engine import minimise
 from planner.solver.grid import steps_in
+from planner.solver.run import MENUS, Run
+from planner.solver.variables import Piece
 from tests.kernel import agreement, midsize, scene, tiny
 from tests.kernel.rule_cases import CASES
 
@@ -48,6 +51,16 @@ def test_the_solver_and_the_checker_have_the_same_steps_across_a_clock_change(zo
     [(opens, closes)] = problem.hours
     expected = [minute for minute in range(opens, closes + 1) if on_step(minute, problem)]
     assert expected and steps_in(problem, problem.hours).tolist() == expected
+
+
+def test_an_interval_that_fits_nowhere_does_not_make_a_model_infeasible():
+    """With these settings and no second opinion, CP-SAT 9.15 says that it does."""
+    run = Run(scene.question().problem, Limits(), Steering())
+    model = run.model(run.opening((), None))
+    start, present = model.among([30, 60, 90]), model.flag()
+    pieces = (Piece(start, 15, start + 15, present), Piece(15, 90, 105, True))
+    model.cp.add_no_overlap([model.interval(each, each.present) for each in pieces])
+    assert minimise(model, -100 * present, run.allowance, 1, MENUS).value == 0
 
 
 def test_a_model_that_forgets_a_rule_is_caught(monkeypatch):

@@ -150,6 +150,19 @@ def test_among_equal_plans_a_confirmed_fit_wins(unknown, chosen):
     assert (plan.verdict, {each.parts[0].room for each in plan.changes}) == ("PASS", {chosen})
 
 
+def test_a_weightless_activity_is_neither_cancelled_nor_moved_for_nothing():
+    plan = best(
+        "activities: {a: {weight: 0}, c: {weight: 0}}", "incident: {unavailable: r1, during: 10:00-11:00}"
+    )
+    assert (plan.verdict, plan.points, list(places(plan))) == ("PASS", 0, ["a"])
+
+
+def test_prices_too_large_to_add_up_are_bad_input():
+    dear = "r2: {units: 0, rent: {units: 1000000, price: 999999999999.9999}}, r3: {cost: 0.0001}"
+    with pytest.raises(planner.BadInput, match="too large"):
+        best(f"budget: {{currency: EUR}}, resources: {{{dear}}}", LOSE_R1)
+
+
 def test_a_room_too_small_is_never_used():
     plan = best("resources: {r2: {seats: 79}, r3: {seats: 79}}, activities: {c: {audience: 5}}", LOSE_R1)
     assert places(plan) == {"a": "cancelled", "b": "cancelled"}

@@ -69,7 +69,8 @@ def test_a_flaw_that_the_incident_worsens_is_not_tolerated(flaw, fact, broken):
 
 
 def test_a_published_overload_is_no_allowance_during_an_outage():
-    edits = "resources: {crew: {units: 3}}, activities: {a: {uses: {crew: 2}}, c: {start: 10:00, uses: {crew: 2}}}"
+    users = "a: {uses: {crew: 2}}, c: {start: 10:00, uses: {crew: 2}}"
+    edits = f"resources: {{crew: {{units: 3}}}}, activities: {{{users}}}"
     plan = judged(edits, "incident: {unavailable: crew, units: 2}", "a: {cancel: true}")
     assert [each.message for each in plan.violations] == [
         "c needs 2 of crew at Fri 1 May 10:00-10:30; there is 1"

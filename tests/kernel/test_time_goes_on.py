@@ -71,18 +71,17 @@ def test_an_approvers_limit_is_for_the_total_overrun():
     assert (second.rent, rules(second.exceptions)) == ({}, ["cancellation"])
 
 
-def test_changing_an_activity_twice_costs_more_so_a_fresh_one_gives_way():
-    for late, fresh in ("ab", "ba"):
-        day = Day(
-            f"name: {late}, resources: {{crew: {{units: 2}}}}",
-            "activities: {a: {uses: crew}, b: {start: 10:00, room: r2, uses: crew}}",
-        )
-        room = {"a": "r1", "b": "r2"}[late]
-        day.repair(f"incident: {{unavailable: {room}}}")
-        second = day.plan("incident: {unavailable: crew, units: 1}")
-        assert (list(places(second)), second.points) == ([fresh], 180)
-        again = day.plan(f"incident: {{activity: {late}, not_before: 10:05}}")
-        assert (again.changes[0].remedies, again.points) == (("move", "again"), 125 + 60)
+@pytest.mark.parametrize(("lost", "changed", "fresh"), [("r1", "a", "b"), ("r2", "b", "a")])
+def test_changing_an_activity_twice_costs_more_so_a_fresh_one_gives_way(lost, changed, fresh):
+    day = Day(
+        "resources: {crew: {units: 2}}",
+        "activities: {a: {uses: crew}, b: {start: 10:00, room: r2, uses: crew}}",
+    )
+    day.repair(f"incident: {{unavailable: {lost}}}")
+    second = day.plan("incident: {unavailable: crew, units: 1}")
+    assert (list(places(second)), second.points) == ([fresh], 180)
+    again = day.plan(f"incident: {{activity: {changed}, not_before: 10:05}}")
+    assert (again.changes[0].remedies, again.points) == (("move", "again"), 125 + 60)
 
 
 def test_an_interrupted_activity_resumes_and_can_be_interrupted_again():

@@ -159,6 +159,31 @@ def split(s):
 
 
 @feature
+def three_parts(s):
+    s.event["step"] = "1h"
+    s.resources["r1"]["seats"], s.resources["r2"]["seats"] = 50, 40
+    activity = s.activity()
+    activity["audience"], activity["may"]["split"] = s.pick((2, 80, 125)), 3
+    s.facts.append({"resource": "r1", "seats": s.pick((0, 45))})
+
+
+@feature
+def odd_rooms(s):
+    s.resources["r2"] |= s.pick(({"kind": "studio"}, {"units": 2}, {"units": "unlimited"}, {"travels": True}))
+    if s.dice.random() < 0.3:
+        s.activity()["uses"]["r2"] = 1
+
+
+@feature
+def two_crews(s):
+    s.resources |= {"own": {"kind": "gang", "units": 2}, "hired": {"kind": "gang", "units": 3, "cost": 5}}
+    for name in s.names():
+        s.activities[name]["uses"] |= s.pick(({"own": 1}, {"own": 2}, {"own": 1, "hired": 2}))
+    s.activity()["may"]["without"] = ["own"]
+    s.facts.append(s.outage("own") | s.pick(({}, {"units": 1})))
+
+
+@feature
 def without(s):
     activity = s.activity()
     activity["uses"] |= {"ann": 1, "bob": 1}

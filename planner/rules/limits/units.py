@@ -56,22 +56,12 @@ def check(schedule: Schedule) -> Iterator[Finding]:
 
 
 def _claims(job: Job, placement: Placement, schedule: Schedule) -> Iterator[Claim]:
-    uses = list(schedule.problem.uses_of(job, placement))
+    problem = schedule.problem
     settled = keeps_times(job, placement) and bool(job.base.parts)
-    before, now = _totals(job, job.base, schedule), _totals(job, placement, schedule)
-    for use in uses:
-        kept = settled and now[use.resource] <= before.get(use.resource, 0)
+    more = problem.units_held(job, placement) - problem.units_held(job, job.base) if settled else ()
+    for use in problem.uses_of(job, placement):
+        kept = settled and use.resource not in more
         yield Claim(job, use, settled_until(job, use) if kept else -UNLIMITED)
-
-
-def _totals(job: Job, placement: Placement, schedule: Schedule) -> dict[str, int]:
-    once = {
-        (use.resource, use.via, use.part_start): use.units for use in schedule.problem.uses_of(job, placement)
-    }
-    totals: dict[str, int] = {}
-    for (resource, _, _), units in once.items():
-        totals[resource] = totals.get(resource, 0) + units
-    return totals
 
 
 def _overloads(resource: str, claims: Sequence[Claim], pad: int, schedule: Schedule) -> list[Overload]:

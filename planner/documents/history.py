@@ -1,0 +1,54 @@
+"""Which applied plans are withdrawn, and whether the rest still fit the commitments file."""
+
+from collections.abc import Container
+
+from planner.documents.event import Event
+from planner.documents.plan import Situation
+from planner.documents.scenario import Incident
+from planner.errors import BadInput
+from planner.model.incident import Withdrawal
+from planner.model.timetable import Activity, Alternative
+
+
+def withdrawn_by(scenario: Incident) -> set[str]:
+    return {fact.withdraw for fact in scenario.incident if isinstance(fact, Withdrawal)}
+
+
+def before_undone(situation: Situation) -> Situation | None:
+    """How things stood before the last plan in force, if withdrawing that is all that this scenario does."""
+    facts, history = situation.scenario.incident, situation.history
+    if len(facts) != 1 or not isinstance(facts[0], Withdrawal):
+        return None
+    gone: set[str] = set()
+    for index, stage in reversed(list(enumerate(history))):
+        if stage.hash == facts[0].withdraw:
+            return Situation(event=situation.event, history=history[:index])
+        gone |= (own := withdrawn_by(stage.scenario))
+        if stage.hash not in gone and len(stage.scenario.incident) > len(own):
+            break
+    return None
+
+
+def refuse_orphans(scenario: Incident, event: Event, known: tuple[Container[str], Container[str]]) -> None:
+    """An applied scenario's extras can outlive what they name in the file."""
+    resources, activities = known
+    missing = [
+        (name, need)
+        for name, each in scenario.resources.items()
+        for need in each.needs
+        if name not in event.resources and need not in resources
+    ]
+    for name in scenario.activities.keys() - event.activities.keys():
+        activity = scenario.activities[name]
+        ways: list[Activity | Alternative] = [activity, *activity.alternatives.values()]
+        named = [each for way in ways for each in (way.room, *(way.uses or ()), *(way.consumes or ()))]
+        missing += [(name, each) for each in named if each and each not in resources]
+        missing += [(name, each) for each in activity.after if each not in activities]
+    if missing:
+        raise BadInput(
+            *(
+                f'"{name}", which an applied scenario added, relies on "{gone}", which the commitments '
+                f'file no longer has. Put it back, or add "{name}" to the file as it should now be'
+                for name, gone in sorted(set(missing))
+            )
+        )
