@@ -33,6 +33,11 @@ class Columns(NamedTuple):
     def where(self, keep: Any) -> "Columns":
         return Columns(*(column[keep] for column in self))
 
+    def cheapest(self, count: int) -> "Columns":
+        """At most that many for each job, by `priced`."""
+        ordered = self.where(np.lexsort((self.priced, self.job)))
+        return ordered.where(np.arange(len(self.job)) - ordered.job.searchsorted(ordered.job) < count)
+
     @staticmethod
     def joined(parts: Sequence["Columns"]) -> "Columns":
         whole, real = np.zeros(0, np.int64), np.zeros(0)

@@ -65,14 +65,20 @@ class Greedy:
             for name in sorter.get_ready():
                 heapq.heappush(ready, (min(jobs[name].base.starts, default=0), -work_after[name], name))
             job = jobs[heapq.heappop(ready)[2]]
-            if job.id in waiting or (job.id in self._before and job.base.parts and self._choices.is_free(job)):
+            if job.id in waiting or (
+                job.id in self._before and job.base.parts and self._choices.is_free(job)
+            ):
                 yield job
             sorter.done(job.id)
 
     def _earliest(self, job: Job) -> float:
         """Infinite if it follows something that is cancelled."""
-        earlier = ((each, self.changes.get(each.id, each.base), lag) for each, lag in self._before.get(job.id, ()))
-        return max((each.extent(at)[1] + lag if at.parts else math.inf for each, at, lag in earlier), default=0)
+        earlier = (
+            (each, self.changes.get(each.id, each.base), lag) for each, lag in self._before.get(job.id, ())
+        )
+        return max(
+            (each.extent(at)[1] + lag if at.parts else math.inf for each, at, lag in earlier), default=0
+        )
 
     def _spare_of(self, resources: Ints) -> Floats:
         rows = self._rows
@@ -120,7 +126,10 @@ class Greedy:
             table = self._where_free(job, listed, costs) + (listed.rooms + further_room)
             start, room = divmod(int(table.argmin()), table.shape[1]) if table.size else (0, 0)
             if table.size and table[start, room] < least:
-                least, part = table[start, room], Part(int(starts[start]), catalogue.rooms[room], job.audience)
+                least, part = (
+                    table[start, room],
+                    Part(int(starts[start]), catalogue.rooms[room], job.audience),
+                )
                 best = Placement((part,), shape.duration, dict(shape.uses), shape.alternative)
         return best
 

@@ -72,7 +72,9 @@ def cases(group: Group, shares: Floats) -> tuple[Group, Group] | None:
     count = float(shares.sum())
     unsure = np.where((shares > 0.1) & (shares < 0.9), shares, 0)
     unsure[[*group.opened, *group.barred, -1]] = 0
-    if (0.15 < count % 1 < 0.85 and group.fewest < count < group.most) or (unsure.any() and group.most == math.inf):
+    if (0.15 < count % 1 < 0.85 and group.fewest < count < group.most) or (
+        unsure.any() and group.most == math.inf
+    ):
         most = max(group.fewest, int(count + 0.15)) if group.second_room < group.third_room else 1
         return group._replace(most=most), group._replace(fewest=most + 1)
     if not unsure.any() or len(group.opened) >= group.most:

@@ -27,12 +27,6 @@ NO_WAY_OUT = 50_000
 """What leaving costs an activity that may not be cancelled. It keeps prices finite and only lowers the bound."""
 
 
-def _cheapest(columns: Columns, count: int) -> Columns:
-    """At most that many for each job."""
-    columns = columns.where(np.lexsort((columns.priced, columns.job)))
-    return columns.where(np.arange(len(columns.job)) - columns.job.searchsorted(columns.job) < count)
-
-
 class Market:
     def __init__(self, catalogue: Catalogue, held_points: int) -> None:
         self.catalogue, choices = catalogue, catalogue.choices
@@ -71,7 +65,10 @@ class Market:
     def _cancelling(self) -> Columns:
         catalogue, choices = self.catalogue, self.catalogue.choices
         price, jobs = choices.problem.points.cancel, catalogue.jobs
-        cost = np.array([job.weight * price if job.may.cancel and choices.is_free(job) else math.inf for job in jobs], float)
+        cost = np.array(
+            [job.weight * price if job.may.cancel and choices.is_free(job) else math.inf for job in jobs],
+            float,
+        )
         cost[self._busy] = [catalogue.cancel_cost(jobs[number]) for number in self._busy]
         zero = np.zeros(len(jobs), np.int64)
         return Columns(np.arange(len(jobs)), zero + LEAVE, zero, zero + len(catalogue.rooms) - 1, cost, cost)
@@ -101,7 +98,9 @@ class Market:
     def _rebuild(self, prices: Prices, *more: Columns) -> None:
         listed = Columns.joined([self._listed, *more])
         self._listed = listed.where(np.unique(self.keys(listed), return_index=True)[1])
-        squeezed = [np.flatnonzero(self.stay_priced(each) > self.leaving.cost) for each in (prices, self.prices)]
+        squeezed = [
+            np.flatnonzero(self.stay_priced(each) > self.leaving.cost) for each in (prices, self.prices)
+        ]
         plain, busy = (self.staying, self.leaving), np.concatenate([self._busy, *squeezed])
         self.pool = Pool(self.catalogue, self._listed, plain, self.groups, busy, [prices, self.prices])
 
@@ -109,7 +108,7 @@ class Market:
         """The true bound at these prices, found by adding what the catalogue has that the pool lacks."""
         found = self.catalogue.below(trial, self.least(trial)[0] - SLACK, best_only=True)
         self._forget(trial)
-        self._rebuild(trial, self._with_neighbours(_cheapest(found, NEW_COLUMNS), trial))
+        self._rebuild(trial, self._with_neighbours(found.cheapest(NEW_COLUMNS), trial))
         if self.pool.groups:
             self._complete_groups(trial)
         bound = self.pool.choose(self.pool.values(trial)).value + self._held_points
@@ -148,16 +147,16 @@ class Market:
             chosen[group.jobs] = rents.cheapest(table[members]).rooms
         if len(found.job):
             needed = found.where((found.room == chosen[found.job]) | (self.catalogue.tenant[found.job] >= 0))
-            self._rebuild(prices, self._with_neighbours(needed, prices), _cheapest(found, 4))
+            self._rebuild(prices, self._with_neighbours(needed, prices), found.cheapest(4))
 
     def _with_neighbours(self, found: Columns, prices: Prices) -> Columns:
         """Add the next best starts in the same rooms, which are where the next prices would push them."""
         if not len(found.job) or not len(prices.resources):
             return found
         limits = np.zeros((len(self.catalogue.jobs), len(self.catalogue.rooms)))
-        best = _cheapest(found, 3)
+        best = found.cheapest(3)
         limits[best.job, best.room] = best.priced + NEIGHBOURLY
-        return Columns.joined([found, _cheapest(self.catalogue.below(prices, limits), NEW_COLUMNS // 2)])
+        return Columns.joined([found, self.catalogue.below(prices, limits).cheapest(NEW_COLUMNS // 2)])
 
     def is_hopeless(self) -> bool:
         """Whether these prices prove that there is no plan: the least that the activities can take is worth
@@ -180,11 +179,15 @@ class Market:
 
     def split(self) -> list["Market"]:
         """A market for each of two cases, if some tenant has not made up its mind."""
-        opened = np.zeros((0, 0)) if self._opened is None else self._opened.reshape(-1, len(self.catalogue.rooms))
+        opened = (
+            np.zeros((0, 0)) if self._opened is None else self._opened.reshape(-1, len(self.catalogue.rooms))
+        )
         for tenant, shares in enumerate(opened):
             group = next(each for each in self.groups if each.tenant == tenant)
             if parts := cases(group, shares):
-                return [self._case([part if each is group else each for each in self.groups]) for part in parts]
+                return [
+                    self._case([part if each is group else each for each in self.groups]) for part in parts
+                ]
         return []
 
     def _case(self, groups: list[Group]) -> "Market":

@@ -44,7 +44,9 @@ def around(choices: Choices, repair: Repair | None, opened: dict[str, Span]) -> 
     )
 
 
-def from_offer(catalogue: Catalogue, columns: Columns, repair: Repair | None, only: Bools | None = None) -> Scope:
+def from_offer(
+    catalogue: Catalogue, columns: Columns, repair: Repair | None, only: Bools | None = None
+) -> Scope:
     """Those columns, and for each of their activities staying and what the repair has. Given `only`, other
     activities keep what the repair has."""
     choices = catalogue.choices

@@ -10,17 +10,20 @@ from planner.solver.catalogue import Catalogue, Columns
 from planner.solver.choices import Choices
 from planner.solver.grid import Bools
 from planner.solver.menus import from_offer
-from planner.solver.rows import Takings
+from planner.solver.rows import Prices, Takings
 from planner.solver.run import FROM_BELOW, INTERVALS, MENUS, Run
 
 SMALLEST = 16
 WORK = 0.04
 FAR = 2**40
+TAKEN = 1e9
 
 
 def nearest(choices: Choices, names: Collection[str], count: int) -> list[str]:
     """These activities and that many more, published nearest to them in time."""
-    centres = np.array(sorted({0, FAR, *(at for name in names for at in choices.problem.jobs[name].base.starts)}))
+    centres = np.array(
+        sorted({0, FAR, *(at for name in names for at in choices.problem.jobs[name].base.starts)})
+    )
     others = [job for job in choices.free if job.id not in names]
     starts = np.array([min(job.base.starts, default=1) for job in others], np.int64)
     after = centres.searchsorted(starts)
@@ -33,9 +36,10 @@ class Nearby:
 
     def __init__(self, run: Run) -> None:
         self._run, self._dice, self._size = run, random.Random(0), 2.0 * SMALLEST
+        self._share = 0.7
 
-    def _pick(self, names: list[str]) -> list[str]:
-        """Those nearest to one of the plan's changes, favouring what it changes."""
+    def _pick(self, names: list[str], rooms: Collection[str] = ()) -> list[str]:
+        """Those nearest to one of the plan's changes, favouring what it changes and these rooms."""
         dice, jobs = self._dice, self._run.choices.problem.jobs
         changes = (self._run.best.repair or Repair()).changes
         times = {n: sorted(jobs[n].base.starts | changes.get(n, jobs[n].base).starts) or [0] for n in names}
@@ -43,7 +47,13 @@ class Nearby:
 
         def distance(name: str) -> float:
             minutes = min(abs(start - centre) for start in times[name]) + 10
-            return minutes * dice.uniform(0.3, 1) / (3 if name in changes else 1)
+            favour = (3 if name in changes else 1) if not rooms else 30 if name in changes else 1
+            return (
+                minutes
+                * dice.uniform(0.3, 1)
+                / favour
+                / (1 if jobs[name].base.rooms.isdisjoint(rooms) else 15)
+            )
 
         return sorted(names, key=distance)[: int(self._size)]
 
@@ -63,8 +73,49 @@ class Nearby:
         opened[[rows.job_number[name] for name in self._pick(names)]] = True
         columns = columns.where(opened[columns.job])
         kept = Takings.joined(list(self._takings_of_the_rest(catalogue, opened)))
-        scope = from_offer(catalogue, columns.where(_clear_of(kept, catalogue, columns)), run.best.repair, opened)
+        scope = from_offer(
+            catalogue, columns.where(_clear_of(kept, catalogue, columns)), run.best.repair, opened
+        )
         self._adapt(run.solve(scope, 4 * WORK, MENUS), len(names))
+
+    def _with_free_places(self, catalogue: Catalogue) -> None:
+        """Offer what is cheapest and free, whatever the prices say."""
+        run, rows, dice = self._run, catalogue.rows, self._dice
+        changes = (run.best.repair or Repair()).changes
+        landed = sorted({room for each in changes.values() for room in each.rooms})
+        rooms = {*dice.sample(landed, min(2, len(landed))), dice.choice(catalogue.rooms) or ""}
+        names = self._pick([job.id for job in run.choices.free], rooms)
+        opened = np.zeros(len(rows.jobs) + 1, bool)
+        opened[[rows.job_number[name] for name in names]] = True
+        kept = Takings.joined(list(self._takings_of_the_rest(catalogue, opened)))
+        stack = catalogue.stack(np.flatnonzero(opened))
+        wanted = np.unique(np.append(stack.resources[opened[stack.job]], catalogue.room_resources))
+        wanted = wanted[wanted >= 0]
+        taken = Prices(wanted, TAKEN * (rows.load(kept, wanted) >= rows.capacities(wanted, generous=True)))
+        found = catalogue.below(taken, opened[:-1] * min(run.best.points, TAKEN / 2))
+        run.allowance.worked += WORK
+        room_of = catalogue.homes.copy()
+        for name, each in changes.items():
+            room_of[rows.job_number[name]] = catalogue.room_number[each.parts[0].room if each.parts else None]
+        further = np.zeros((len(rows.jobs), len(catalogue.rooms)))
+        for group in (each for each in catalogue.groups if opened[each.jobs].any()):
+            further[group.jobs] = min(group.second_room, TAKEN) / opened[group.jobs].sum()
+            further[np.ix_(group.jobs, room_of[group.jobs])] = 0
+        found = found._replace(priced=found.cost + further[found.job, found.room])
+        changed = np.isin(found.job, [rows.job_number[name] for name in changes])
+        columns = Columns.joined([found.where(changed).cheapest(50), found.where(~changed).cheapest(12)])
+        self._adapt(
+            run.solve(from_offer(catalogue, columns, run.best.repair, opened), 4 * WORK, MENUS),
+            len(rows.jobs),
+        )
+
+    def roam(self, catalogue: Catalogue, work: float) -> None:
+        """Try free places for a share of that much work. The share follows how well that has been paying."""
+        run, points = self._run, self._run.best.points
+        until = run.allowance.worked + work * self._share
+        while run.allowance.worked < until and not run.best.done:
+            self._with_free_places(catalogue)
+        self._share = min(4, self._share * 3) if run.best.points < points else max(0.1, self._share / 2)
 
     def _takings_of_the_rest(self, catalogue: Catalogue, opened: Bools) -> Iterator[Takings]:
         rows, gone = catalogue.rows, opened.copy()
@@ -81,7 +132,9 @@ def _clear_of(kept: Takings, catalogue: Catalogue, columns: Columns) -> Bools:
     wanted = catalogue.takings(columns.where(placed))
     resources, row = np.unique(wanted.resource, return_inverse=True)
     full = np.zeros((len(resources), len(catalogue.choices.grid) + 1), np.int64)
-    np.cumsum(rows.load(kept, resources) >= rows.capacities(resources, generous=True), axis=1, out=full[:, 1:])
+    np.cumsum(
+        rows.load(kept, resources) >= rows.capacities(resources, generous=True), axis=1, out=full[:, 1:]
+    )
     clear = np.ones(len(columns.job), bool)
     clear[placed[wanted.owner[full[row, wanted.last] > full[row, wanted.first]]]] = False
     return clear

@@ -56,7 +56,9 @@ def offer(market: Market, size: int, ceiling: float) -> Offer:
 def _within(market: Market, free_up_to: Floats, reach: float) -> Columns:
     """The columns that add less than `reach` to the bound, with `priced` as how much they add."""
     with np.errstate(invalid="ignore"):
-        found = market.catalogue.below(market.prices, np.nan_to_num(free_up_to + reach, nan=0, posinf=math.inf))
+        found = market.catalogue.below(
+            market.prices, np.nan_to_num(free_up_to + reach, nan=0, posinf=math.inf)
+        )
     found = Columns.joined([found, market.cancelling.where(np.isfinite(market.cancelling.cost))])
     extra = found.priced - (free_up_to[found.job, found.room] if market.groups else free_up_to[found.job])
     return found._replace(priced=np.maximum(0, extra)).where(extra < reach)

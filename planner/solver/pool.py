@@ -58,7 +58,9 @@ class Pool:
         takings = Takings.joined(
             [new._replace(owner=changed[new.owner]), old._replace(owner=staying[old.owner])]
         )
-        self.resources = np.unique(np.concatenate([self._contested(catalogue, takings), *(each.resources for each in prices)]))
+        self.resources = np.unique(
+            np.concatenate([self._contested(catalogue, takings), *(each.resources for each in prices)])
+        )
         takings = takings.where(np.isin(takings.resource, self.resources))
         settled = rows.load(rows.standing.where(~live[rows.standing.owner]), self.resources)
         capacity = rows.capacities(self.resources, generous=True)
@@ -69,7 +71,9 @@ class Pool:
             matters[self.resources.searchsorted(each.resources)] |= each.table > 0
         self.cells = np.flatnonzero(matters)
         self.spare = spare.ravel()[self.cells]
-        self._first_shadow = int(self.cells.searchsorted(self.resources.searchsorted(catalogue.first_shadow) * spare.shape[1]))
+        self._first_shadow = int(
+            self.cells.searchsorted(self.resources.searchsorted(catalogue.first_shadow) * spare.shape[1])
+        )
         shadows = self.cells[self._first_shadow :]
         self._shadow_rooms = self.resources[shadows // spare.shape[1]] - catalogue.first_shadow
         self._shadow_units = capacity.ravel()[shadows]
@@ -169,7 +173,9 @@ class Pool:
         one = np.repeat(totals.argmin(axis=1), sizes)
         one[costs[np.arange(len(members)), one] > costs[:, -1]] = none
         rooms = np.where(np.repeat(in_one, sizes), one, rooms)
-        for at in np.flatnonzero(self._is_tenant[groups] | (~in_one & self._third_costs_more[groups])).tolist():
+        for at in np.flatnonzero(
+            self._is_tenant[groups] | (~in_one & self._third_costs_more[groups])
+        ).tolist():
             group, own = self.groups[groups[at]], slice(firsts[at], firsts[at] + sizes[at])
             lodging = Rents(group, rebates[group.row]).cheapest(costs[own])
             extra[at], rooms[own] = lodging.cost - floors[at], lodging.rooms

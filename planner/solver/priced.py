@@ -15,6 +15,8 @@ FIRST_MENU = 300
 LONGEST_MENU = 80_000
 MOST_CASES = 200
 TURNS_UNSPLIT = 2
+WIDE = 0.8
+"""With a bound this far off, prices are a poor guide to plans."""
 NARROW = 0.95
 """With a bound this near, a menu settles a case sooner than splitting it would."""
 
@@ -31,8 +33,9 @@ class Case:
 def rounds(run: Run, market: Market) -> Iterator[bool]:
     """Each round works on the case with the lowest bound, and yields whether prices have done all they can."""
     best, cases, turn, near = run.best, [Case(market, market.bound)], 0, Nearby(run)
+    roaming = Nearby(run)
     while cases:
-        case = min(cases, key=lambda each: each.bound)
+        case, began = min(cases, key=lambda each: each.bound), run.allowance.worked
         others = min((each.bound for each in cases if each is not case), default=math.inf)
         stalled = _raise_prices(run, case, others)
         may_split = turn >= TURNS_UNSPLIT and case.bound < best.points * NARROW and len(cases) < MOST_CASES
@@ -45,8 +48,12 @@ def rounds(run: Run, market: Market) -> Iterator[bool]:
             cases += [Case(part, max(part.bound, case.bound)) for part in parts]
         cases = [each for each in cases if each.bound <= best.to_beat + 1e-3 and each.bound < math.inf]
         best.raise_bound(min([best.points, *(each.bound for each in cases)]))
+        if turn and best.repair is not None and best.bound < best.points * WIDE:
+            roaming.roam(market.catalogue, run.allowance.worked - began)
         turn += 1
-        yield stalled and not parts and (case.bound - case.market.bound) * 1.5 < best.points - case.market.bound
+        yield (
+            stalled and not parts and (case.bound - case.market.bound) * 1.5 < best.points - case.market.bound
+        )
 
 
 def _raise_prices(run: Run, case: Case, others: float) -> bool:
@@ -58,7 +65,9 @@ def _raise_prices(run: Run, case: Case, others: float) -> bool:
         hoped = market.improve(STEPS, best.points)
         run.allowance.worked += market.work - work
         idle += hoped < 0.01 * min(best.points - bound, max(bound, 1))
-        case.bound = math.inf if best.repair is None and market.is_hopeless() else max(case.bound, market.bound)
+        case.bound = (
+            math.inf if best.repair is None and market.is_hopeless() else max(case.bound, market.bound)
+        )
         best.raise_bound(min(case.bound, others, best.points))
     return idle == 2
 
@@ -68,8 +77,12 @@ def _serve(run: Run, case: Case, near: Nearby) -> None:
     offered = offer(market, case.menu, best.to_beat)
     run.allowance.worked += market.work - work
     began = run.allowance.worked
-    inside = run.solve(from_offer(market.catalogue, offered.columns, best.repair), (case.menu / 1500) ** 1.3 / 2 + 0.1, MENUS)
-    case.bound = max(case.bound, min(inside, best.points if offered.beyond > best.to_beat else offered.beyond))
+    inside = run.solve(
+        from_offer(market.catalogue, offered.columns, best.repair), (case.menu / 1500) ** 1.3 / 2 + 0.1, MENUS
+    )
+    case.bound = max(
+        case.bound, min(inside, best.points if offered.beyond > best.to_beat else offered.beyond)
+    )
     if inside < best.points and best.repair is not None and not best.done:
         # The menu was too hard to finish, but parts of a longer one are easy.
         until, columns = 2 * run.allowance.worked - began, offer(market, case.menu * 3, best.to_beat).columns

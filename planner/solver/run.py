@@ -40,7 +40,9 @@ class Run:
     def opening(self, names: Iterable[str], rest: Repair | None) -> Scope:
         """Every remedy for these activities, with the others where `rest` has them."""
         jobs = self.choices.problem.jobs
-        return around(self.choices, rest, {name: ALWAYS for name in names if self.choices.is_free(jobs[name])})
+        return around(
+            self.choices, rest, {name: ALWAYS for name in names if self.choices.is_free(jobs[name])}
+        )
 
     def solve(self, scope: Scope, work: float, settings: Settings) -> float:
         """Look for a better plan in the scope. Returns a bound on the plans in it."""
@@ -58,4 +60,6 @@ class Run:
             model.require(model.points <= int(best.to_beat))
             if hint:
                 model.suggest(best.repair)
-        return min(minimise(model, model.points, self.allowance, work, settings, best.confirm).bound, best.points)
+        return min(
+            minimise(model, model.points, self.allowance, work, settings, best.confirm).bound, best.points
+        )

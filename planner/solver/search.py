@@ -88,7 +88,9 @@ def _with_prices(run: Run, market: Market, guess: Repair, alone: bool) -> None:
         before = run.allowance.worked
         stalled = next(steps)
         # Prices know nothing of most rules between activities. Where they stall, share the work.
-        owed += (run.allowance.worked - before) * (helps and ((stalled and unpriced) or bool(closing_in) or best.repair is None))
+        owed += (run.allowance.worked - before) * (
+            helps and ((stalled and unpriced) or bool(closing_in) or best.repair is None)
+        )
         while owed > 0 and not best.done:
             from planner.solver import relaxed
 
@@ -96,7 +98,9 @@ def _with_prices(run: Run, market: Market, guess: Repair, alone: bool) -> None:
             next(closing_in)
             owed -= (run.allowance.worked - before) * (1 if best.repair is None else 2)
     ties.break_ties(
-        run, lambda: from_offer(market.catalogue, offer(market, 5000, best.points).columns, best.repair), MENUS
+        run,
+        lambda: from_offer(market.catalogue, offer(market, 5000, best.points).columns, best.repair),
+        MENUS,
     )
 
 
