@@ -171,9 +171,9 @@ class Lineup:
             yield _limit("changeover", slow, words, partial(_resources, ids=slow, changeover=0))
         for name in members:
             if (stock := resources[name].stock) is not None:
-                takers = (job for job in self.jobs if name in job.mode.consumes)
+                takers = (job for job in self.jobs if name in job.mode.consumes and not job.started)
                 amounts = names(f"{job.id} takes {job.mode.consumes[name]:,}" for job in takers)
-                words = f"the stock of {name} is {stock:,}" + (f"; {amounts}" if amounts else "")
+                words = f"{stock:,} of {name} is left" + (f"; {amounts}" if amounts else "")
                 yield _limit("stock", [name], words, partial(_resources, ids=[name], stock=UNLIMITED // 10))
             if rent := resources[name].rent:
                 late = rent.lead and problem.now is not None

@@ -267,8 +267,9 @@ class Levers:
                 return with_fact(
                     situation, fact, fact.model_copy(update={"stock": (fact.stock or 0) + amount})
                 )
-            stock = (self.problem.resources[name].stock or 0) + amount
-            return with_entries(situation, "resources", [name], lambda _: {"stock": stock})
+            return with_entries(
+                situation, "resources", [name], lambda each: {"stock": (each.stock or 0) + amount}
+            )
 
         most = sum(
             mode.consumes.get(name, 0) for job in self.problem.jobs.values() for mode in job.modes.values()

@@ -199,3 +199,11 @@ def test_the_screen_and_json_say_the_same(run, samples):
     assert "no plan exists that does as you asked" in flat
     assert all(each["sentence"].lower() in flat for each in (*conflict["causes"], *conflict["ways_out"]))
     assert "--max-spend 3000" in [each["edit"] for each in conflict["ways_out"]]
+
+
+def test_a_short_stock_is_stated_with_what_takes_it(plan):
+    conflict = plan(
+        may=NO_CANCELLING, resources={"fuel": {"stock": 5}}, activities=talks(3, 60, consumes={"fuel": 3})
+    ).conflict
+    assert conflict.causes[0].sentence == "5 of fuel is left; t2 takes 3 and t3 takes 3"
+    assert ways(conflict)["get 4 more of fuel"].least
