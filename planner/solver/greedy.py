@@ -87,7 +87,8 @@ class Greedy:
     def _row(self, resource: int) -> Floats:
         if resource not in self._spare:
             self._spare[resource] = self._spare_of(np.array([resource]))[0]
-        return self._spare[resource]
+        row: Floats = self._spare[resource]
+        return row
 
     def _shift(self, takings: Takings, sign: int) -> bool:
         """Take or give back. Returns whether there was enough."""

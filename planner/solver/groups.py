@@ -104,7 +104,7 @@ class Rents:
         self._plain = group.tenant is None
         if not self._plain and group.third_room < math.inf:
             each_more = group.third_room - group.second_room
-            count = int(min(group.most, max(3, group.fewest, np.count_nonzero(rebates > each_more))))
+            count = int(min(group.most, max(3, group.fewest, int((rebates > each_more).sum()))))
             self._many_rooms = np.argsort(-rebates, kind="stable")[:count]
             back = float(rebates[self._many_rooms].sum())
             self._many += each_more * (count - 3) + forced - back if count > 2 else math.inf
@@ -148,7 +148,7 @@ class Rents:
         anywhere = np.minimum(costs, costs[:, -1:])
         together = self._plain and len(set(costs.argmin(axis=1).tolist())) == 1
         apart = _without_each(costs.min(axis=1)) + (self._two if together else self._many)
-        rest = np.minimum(_without_each(anywhere) - rebates + self._one, apart[:, None])
+        rest: Floats = np.minimum(_without_each(anywhere) - rebates + self._one, apart[:, None])
         if self._two < math.inf and not together:
             for room in np.flatnonzero((np.isfinite(costs).any(axis=0) | (rebates > 0))[:-1]).tolist():
                 paired = _without_each(np.minimum(anywhere, anywhere[:, room, None])) - rebates
@@ -164,4 +164,5 @@ def _without_each(costs: Floats) -> Floats:
     zero = np.zeros_like(costs[:1])
     before = np.concatenate([zero, np.cumsum(costs[:-1], axis=0)])
     after = np.concatenate([np.cumsum(costs[:0:-1], axis=0)[::-1], zero])
-    return before + after
+    sums: Floats = before + after
+    return sums

@@ -24,7 +24,7 @@ SLACK = 1e-6
 FIRST_BLEND = 0.08
 MAGNIFIED = 1e6
 NO_WAY_OUT = 50_000
-"""What leaving costs an activity that may not be cancelled. It keeps prices finite and only lowers the bound."""
+"""What leaving costs one that may not be cancelled. It keeps prices finite and only lowers the bound."""
 
 
 class Market:
@@ -35,7 +35,7 @@ class Market:
         self.staying, self.cancelling = self._staying(), self._cancelling()
         last_resort = NO_WAY_OUT * np.array([max(1, job.weight) for job in catalogue.jobs])
         self.leaving = self.cancelling._replace(cost=np.minimum(self.cancelling.cost, last_resort))
-        self.prices = Prices(np.zeros(0, np.int64), np.zeros((0, len(choices.grid))))
+        self.prices = self._first_prices()
         self.bound, self.work = -math.inf, 0.0
         self.shares: dict[int, float] = {}
         """For each column's key, how much of the time it has lately been the cheapest."""
@@ -48,6 +48,20 @@ class Market:
         self._radius = self._least_radius
         self._rebuild(self.prices)
         self._settle(self.prices)
+
+    def _first_prices(self) -> Prices:
+        """What is wholly taken by those that cannot change can have any price, at no cost to the bound."""
+        catalogue, rows = self.catalogue, self.catalogue.rows
+        fixed = rows.standing.where(
+            (rows.standing.owner == len(rows.jobs)) & (rows.standing.first < rows.standing.last)
+        )
+        wanted = np.append(
+            catalogue.stack(self._busy[np.isfinite(catalogue.floor[self._busy])]).resources,
+            catalogue.room_resources,
+        )
+        resources = np.intersect1d(fixed.resource, wanted)
+        taken = (rows.load(fixed, resources) > 0) & (rows.left_by_the_fixed(resources) == 0)
+        return Prices(resources, taken * float(NO_WAY_OUT))
 
     def _staying(self) -> Columns:
         catalogue, choices = self.catalogue, self.catalogue.choices
@@ -89,7 +103,7 @@ class Market:
         return self.staying.cost + np.bincount(owner, paid, len(rows.jobs) + 1)[:-1]
 
     def least(self, prices: Prices) -> tuple[Floats, Floats]:
-        """Each job's least cost at these prices as far as the pool knows, and the cost of each of its columns."""
+        """Each job's least cost at these prices as far as the pool knows, and each column's cost."""
         pool, least = self.pool, np.minimum(self.stay_priced(prices), self.leaving.cost)
         priced = pool.priced(pool.values(prices))
         least[pool.jobs] = np.minimum.reduceat(priced, pool.firsts)
@@ -172,9 +186,7 @@ class Market:
         stack = catalogue.stack()
         costs = (stack.starts, stack.rooms, self.staying.cost, catalogue.floor)
         points = sum(float(each[np.isfinite(each)].max(initial=0)) for each in costs)
-        real = prices.resources < catalogue.first_shadow
-        fixed = rows.load(rows.standing.where(rows.standing.owner == len(rows.jobs)), prices.resources)
-        spare = np.maximum(0, rows.capacities(prices.resources, generous=True) - fixed * real[:, None])
+        spare = rows.left_by_the_fixed(prices.resources)
         return bool(np.maximum(0, least[stuck] - points).sum() > (prices.table * spare).sum() * (1 + SLACK))
 
     def split(self) -> list["Market"]:

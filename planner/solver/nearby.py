@@ -91,7 +91,9 @@ class Nearby:
         stack = catalogue.stack(np.flatnonzero(opened))
         wanted = np.unique(np.append(stack.resources[opened[stack.job]], catalogue.room_resources))
         wanted = wanted[wanted >= 0]
-        taken = Prices(wanted, TAKEN * (rows.load(kept, wanted) >= rows.capacities(wanted, generous=True)))
+        taken = Prices(
+            wanted, np.where(rows.load(kept, wanted) >= rows.capacities(wanted, generous=True), TAKEN, 0.0)
+        )
         found = catalogue.below(taken, opened[:-1] * min(run.best.points, TAKEN / 2))
         run.allowance.worked += WORK
         room_of = catalogue.homes.copy()

@@ -143,7 +143,7 @@ class Pool:
         """What each tenant gets back for opening each room. The last row, of zeros, is for other groups."""
         paid = values[self._first_shadow :] * self._shadow_units
         table = np.bincount(self._shadow_rooms, paid, self._tenancies + self._room_count)
-        return table.reshape(-1, self._room_count)
+        return table.reshape(-1, self._room_count).astype(float)
 
     def choose(self, values: Floats) -> Choice:
         """Each job, or group, takes its cheapest column."""

@@ -31,7 +31,7 @@ class Case:
 
 
 def rounds(run: Run, market: Market) -> Iterator[bool]:
-    """Each round works on the case with the lowest bound, and yields whether prices have done all they can."""
+    """Each round works on the case with the lowest bound, and yields whether prices can do no more."""
     best, cases, turn, near = run.best, [Case(market, market.bound)], 0, Nearby(run)
     roaming = Nearby(run)
     while cases:

@@ -9,7 +9,7 @@ from planner.model.job import Job
 from planner.model.placement import Placement
 from planner.rules.problem import Use
 from planner.solver.choices import Choices
-from planner.solver.grid import Floats, Ints
+from planner.solver.grid import Bools, Floats, Ints
 
 
 class Takings(NamedTuple):
@@ -22,7 +22,7 @@ class Takings(NamedTuple):
     """Exclusive."""
     units: Ints
 
-    def where(self, keep: np.typing.NDArray[np.generic]) -> "Takings":
+    def where(self, keep: Bools) -> "Takings":
         return Takings(*(column[keep] for column in self))
 
     @staticmethod
@@ -47,7 +47,7 @@ class Rows:
         self.job_number = {job.id: index for index, job in enumerate(self.jobs)}
         held, nobody = choices.steering.held, len(self.jobs)
         uses = [
-            (nobody if fixed else self.job_number[job.id], use)
+            (nobody if fixed or not choices.is_free(job) else self.job_number[job.id], use)
             for users in problem.base_uses.values()
             for job, use, fixed in users
             if fixed or job.id not in held
@@ -58,7 +58,7 @@ class Rows:
         self._capacity: dict[tuple[int, bool], Floats] = {}
 
     def shadow(self, resources: Ints, standing: Takings) -> None:
-        """Add a row like each of these, for only some activities to take. `standing` counts from the first."""
+        """Add a row like each of these, for only some activities. `standing` counts from the first."""
         first = len(self.names)
         self.names += [self.names[resource] for resource in resources.tolist()]
         self.pads = np.concatenate([self.pads, self.pads[resources]])
@@ -82,7 +82,12 @@ class Rows:
         if (resource, generous) not in self._capacity:
             name, choices = self.names[resource], self.choices
             rented = choices.rented_units(name) if generous else choices.rentable(name)[0]
-            supply = choices.problem.supply(name, int(self.pads[resource]))
+            problem = choices.problem
+            if not (
+                generous or rented or name in problem.shifts or problem.resources[name].available is not None
+            ):
+                return np.full(len(choices.grid), float(problem.units(name)))
+            supply = problem.supply(name, int(self.pads[resource]))
             units = np.array(
                 [(s.tolerated if generous else s.units) + rented * s.rentable for s in supply], float
             )
@@ -103,6 +108,11 @@ class Rows:
             offset + mine.last, mine.units, size
         )
         return np.cumsum(steps.reshape(-1, width), axis=1, dtype=float)[:, :-1]
+
+    def left_by_the_fixed(self, resources: Ints) -> Floats:
+        """The generous capacity, less what no search can change."""
+        fixed = self.standing.where(self.standing.owner == len(self.jobs))
+        return np.maximum(0, self.capacities(resources, generous=True) - self.load(fixed, resources))
 
     def capacities(self, resources: Ints, generous: bool) -> Floats:
         table = np.array([self.capacity(resource, generous) for resource in resources.tolist()])

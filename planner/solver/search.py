@@ -19,7 +19,7 @@ from planner.solver.terms import Limits, Outcome, Steering
 from planner.solver.tolls import is_shared
 
 Method = Literal["auto", "menus", "intervals", "relaxed"]
-FEW_FREE = 12
+FEW = 12
 FEW_TROUBLED = 40
 MENDING_WORK = 0.2
 
@@ -52,12 +52,12 @@ def _search(run: Run, method: Method) -> None:
         _with_intervals(run)
     else:
         catalogue, held_points = Catalogue(choices), sum(dishes[0].points for dishes in held)
-        is_project = len(choices.problem.links) > len(choices.free) / 2
+        is_project = len(choices.problem.links) > len(choices.problem.jobs) / 2
         guess = _guess(run, catalogue)
-        if method == "menus" or not (is_project or len(choices.free) <= FEW_FREE):
+        if method == "menus" or not (is_project or len(choices.problem.jobs) <= FEW):
             _with_prices(run, Market(catalogue, held_points), guess, alone=method == "menus")
             return
-        if best.repair is not None and len(choices.troubled) <= FEW_FREE:
+        if best.repair is not None and len(choices.troubled) <= FEW:
             best.raise_bound(Market(catalogue, held_points).bound)
         _with_intervals(run)
 
@@ -80,9 +80,9 @@ def _with_prices(run: Run, market: Market, guess: Repair, alone: bool) -> None:
     best.raise_bound(market.bound)
     helps = not alone and len(choices.troubled) <= FEW_TROUBLED
     unpriced = _has_unpriced_rules(run)
-    if best.repair is None and not alone and not best.done:
-        if len(offenders := _offenders(run, guess)) <= FEW_TROUBLED:
-            run.solve(run.opening(offenders, guess), MENDING_WORK, FROM_BELOW)
+    offenders = _offenders(run, guess) if best.repair is None and not alone and not best.done else set()
+    if 0 < len(offenders) <= FEW_TROUBLED:
+        run.solve(run.opening(offenders, guess), MENDING_WORK, FROM_BELOW)
     closing_in, owed, steps = None, 0.0, priced.rounds(run, market)
     while not best.done:
         before = run.allowance.worked
