@@ -1,6 +1,23 @@
-"""`python -m planner`."""
+"""`planner` and `python -m planner`."""
 
-from planner.cli import main
+import os
+import sys
+
+from planner import ctrl_c
+
+
+def main() -> None:
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        # In a bare C locale, no accented word or path could be used. Only a fresh start can change that.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    ctrl_c.take_over()
+    from planner import cli
+
+    try:
+        cli.main()
+    finally:
+        ctrl_c.let_go()
+
 
 if __name__ == "__main__":
     main()

@@ -1,7 +1,6 @@
 """The JSON files that travel between machines: plans, requests, approvals, receipts and bundles."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -9,8 +8,8 @@ from pydantic import BaseModel, ValidationError
 
 from planner.errors import BadInput, Mistake
 from planner.ledger.folder import Location, write_whole
+from planner.model import reading
 from planner.model.canonical import data_of
-from planner.model.fence import within_reach
 
 LARGEST_BYTES = 256 * 2**20
 Model = TypeVar("Model", bound=BaseModel)
@@ -18,19 +17,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 def read_text(path: Location) -> str:
     """A file's text, or standard input's for `-`."""
-    try:
-        if str(path) == "-":
-            text = sys.stdin.read(LARGEST_BYTES + 1)
-        else:
-            with within_reach(Path(path)).open(encoding="utf-8-sig") as file:
-                text = file.read(LARGEST_BYTES + 1)
-    except OSError as error:
-        raise BadInput(Mistake(f"cannot be read: {error.strerror}. Check the path", str(path))) from None
-    except UnicodeDecodeError:
-        raise BadInput(Mistake("this is not UTF-8 text. Save it as UTF-8", str(path))) from None
-    if len(text) > LARGEST_BYTES:
-        raise BadInput(Mistake(f"this is over the limit of {LARGEST_BYTES // 2**20} MB", str(path)))
-    return text
+    return reading.read_text(Path(path), LARGEST_BYTES)
 
 
 def read_document(path: Location, *models: type[Model]) -> Model:
@@ -41,12 +28,7 @@ def parse_document(text: str, name: str, *models: type[Model]) -> Model:
     """One of these kinds of document, chosen by its `type`."""
     kinds = {get_args(model.model_fields["type"].annotation)[0]: model for model in models}
     again = "Ask for the file again, unedited"
-    try:
-        data = json.loads(text, object_pairs_hook=_without_repeats)
-    except json.JSONDecodeError as error:
-        raise BadInput(Mistake(f"this is not whole JSON: {error.msg}. {again}", name, error.lineno)) from None
-    except (ValueError, RecursionError) as error:
-        raise BadInput(Mistake(f"{error}. {again}", name)) from None
+    data = reading.parse_json(text, name, again, object_pairs_hook=_without_repeats)
     kind = str(data.get("type")) if isinstance(data, dict) else None
     if kind not in kinds:
         raise BadInput(Mistake(f"its type is {kind}; a file of type {' or '.join(kinds)} is needed", name))

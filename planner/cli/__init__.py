@@ -1,5 +1,7 @@
 """The command line. It finds each area's commands, and turns every failure into a message and a code."""
 
+import contextlib
+import errno
 import gc
 import importlib
 import io
@@ -7,10 +9,12 @@ import os
 import pkgutil
 import sys
 from collections.abc import Iterator, Sequence
-from typing import Any, NoReturn
+from pathlib import Path
+from typing import Any, NoReturn, TextIO
 
 import click
 
+from planner import ctrl_c
 from planner.cli.common import print_json
 
 AREAS = ("planning", "trust", "reasons", "files", "pictures", "stress", "delivery", "sealed", "agents")
@@ -36,6 +40,10 @@ def _commands() -> Iterator[tuple[str, click.Command]]:
             yield from ((area, each) for each in importlib.import_module(f"{__name__}.{area}").COMMANDS)
 
 
+def _unwritten(error: OSError) -> str:
+    return f"Cannot write the output: {error.strerror}. What was done stays done."
+
+
 def _explain(error: BaseException) -> tuple[str, list[str], int]:
     """An expected failure's kind, its lines and its exit code."""
     from planner.errors import BadInput, PlannerError
@@ -48,9 +56,13 @@ def _explain(error: BaseException) -> tuple[str, list[str], int]:
         context = getattr(error, "ctx", None)
         advice = [f"See: {context.command_path} --help"] if context else []
         return "Usage", [*error.format_message().split("\n"), *advice], error.exit_code
+    if isinstance(error, OSError) and not error.filename and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "System", [_unwritten(error)], 1
     if isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""
-        return "System", [f"{place}{error.strerror or error}"], 1
+        return "System", [f"{place}{error.strerror or error}. Mend that and try again."], 1
+    if isinstance(error, MemoryError):
+        return "System", ["This machine ran out of memory. Try a longer `step`, or fewer `hours`."], 1
     if isinstance(error, click.Abort | KeyboardInterrupt):
         return "Interrupted", ["Stopped."], INTERRUPTED
     raise error
@@ -64,11 +76,56 @@ def _fail(error: BaseException, as_json: bool) -> int:
         mistakes = [vars(mistake) for mistake in getattr(error, "mistakes", ())]
         print_json({"error": {"kind": kind, "message": "\n".join(lines), "mistakes": mistakes}})
     else:
-        click.echo("\n".join(map(safe, lines)), err=True)
+        past_the_echo = "\n" if code == INTERRUPTED and sys.stderr.isatty() else ""
+        click.echo(past_the_echo + "\n".join(map(safe, lines)), err=True)
     return code
 
 
+def _silence(stream: TextIO) -> None:
+    """Nobody reads it, or nothing can be written. Python must not try again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _conclude(error: BaseException, as_json: bool) -> int:
+    """Report a failure, even if that is of the output itself."""
+    try:
+        if isinstance(error, BrokenPipeError):
+            raise error
+        sys.stdout.flush()
+        return _fail(error, as_json)
+    except OSError as unwritable:
+        _silence(sys.stdout)
+        closed = isinstance(unwritable, BrokenPipeError)
+        try:
+            if not closed:
+                click.echo(_unwritten(unwritable), err=True)
+            sys.stderr.flush()
+        except OSError:
+            _silence(sys.stderr)
+        return CLOSED_PIPE if closed else 1
+
+
+class _PastClick(Exception):
+    """Carries a closed pipe or a Ctrl-C, which click would end in its own way."""
+
+
+@contextlib.contextmanager
+def _past_click() -> Iterator[None]:
+    try:
+        yield
+    except (BrokenPipeError, KeyboardInterrupt) as error:
+        raise _PastClick(error) from None
+
+
 class Planner(click.Group):
+    def make_context(self, *given: Any, **extra: Any) -> click.Context:
+        with _past_click():
+            return super().make_context(*given, **extra)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _past_click():
+            return super().invoke(ctx)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [str(each.name) for _, each in _commands()]
 
@@ -100,16 +157,13 @@ class Planner(click.Group):
         options = words[: words.index("--")] if "--" in words else words
         try:
             try:
+                ctrl_c.allow(True)
                 code = super().main(words, *more, **{**extra, "standalone_mode": False})
                 sys.stdout.flush()
-            except BrokenPipeError:
-                raise
-            except (Exception, KeyboardInterrupt) as error:
-                code = _fail(error, "--json" in options)
-        except OSError as error:
-            # Nobody is reading, or nothing can be written. Python must not try again as it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            code = CLOSED_PIPE if isinstance(error, BrokenPipeError) else _fail(error, as_json=False)
+            finally:
+                ctrl_c.allow(False)
+        except (Exception, KeyboardInterrupt) as error:
+            code = _conclude(error.args[0] if isinstance(error, _PastClick) else error, "--json" in options)
         sys.exit(code if isinstance(code, int) else 0)
 
 
@@ -124,7 +178,9 @@ def cli() -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # Reading a large file makes many objects and next to no garbage.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdin", "stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # It was closed, as by >&-.
+            setattr(sys, name, Path(os.devnull).open("r+", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     cli(prog_name="planner")

@@ -2,12 +2,16 @@
 
 import functools
 import json
+import os
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import click
+
+from planner import ctrl_c
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -35,6 +39,7 @@ def command(name: Body | str | None = None, /, **settings: Any) -> Any:
 
             context = click.get_current_context()
             context.meta[_JSON] = as_json
+            _refuse_stray_bytes(*given.values())
             typed = context.get_parameter_source("state") is click.core.ParameterSource.COMMANDLINE
             with hints_keep(state if typed else None):
                 body(state=state, **given)
@@ -57,11 +62,21 @@ def command(name: Body | str | None = None, /, **settings: Any) -> Any:
     return decorate
 
 
+def _refuse_stray_bytes(*values: object) -> None:
+    """A path may hold bytes that are not UTF-8, but text that is stored and hashed may not."""
+    for value in values:
+        if isinstance(value, tuple):
+            _refuse_stray_bytes(*value)
+        elif isinstance(value, str) and re.search("[\ud800-\udfff]", value) and not os.path.exists(value):
+            raise click.UsageError(f"{value!a} is not UTF-8 text. Set the terminal to UTF-8.")
+
+
 def wants_json() -> bool:
     return bool(click.get_current_context().meta.get(_JSON))
 
 
 def print_json(data: object) -> None:
+    ctrl_c.allow(False)  # A second document must not follow this one.
     # ASCII escapes keep the document the same in every locale, and inert at a terminal.
     click.echo(json.dumps(data, indent=2 if sys.stdout.isatty() else None))
 

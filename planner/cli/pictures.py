@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from planner import ctrl_c
 from planner.cli.common import FILE, command, emit
 from planner.cli.planning import time_limit_option, trouble_options
 
@@ -53,6 +54,7 @@ def serve(file: Path, port: int | None, trouble: "Trouble", time_limit: float, s
     with listen(watch, port) as server, contextlib.suppress(KeyboardInterrupt):
         emit({"url": server.url}, lambda out, _: show_address(out, server.url))
         sys.stdout.flush()
+        ctrl_c.allow(True)
         server.serve_forever()
 
 

@@ -1,7 +1,6 @@
 """`planner proof`: checks that are sealed before the work, and the report on them."""
 
 import os
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -146,19 +145,10 @@ def verify(report: str, state: Path | None) -> None:
     REPORT is a file, or - to paste it. Exits 0 if it is genuine and the workspace is as it was.
     """
     from planner.api import sealed
-    from planner.errors import BadInput, Mistake
+    from planner.model.reading import read_text
     from planner.render.sealed import show_check
 
-    try:
-        with sys.stdin if report == "-" else open(report, encoding="utf-8-sig") as file:
-            text = file.read(LARGEST_REPORT)
-    except OSError as error:
-        raise BadInput(
-            Mistake(f"cannot read it: {error.strerror}. Name a file, or - to paste", report[:200])
-        ) from None
-    except UnicodeDecodeError:
-        raise BadInput(Mistake("it is not UTF-8 text. Save it as UTF-8", report)) from None
-    result = sealed.verify_report(text, state=state)
+    result = sealed.verify_report(read_text(Path(report), LARGEST_REPORT), state=state)
     emit(result, show_check, int(not result.ok))
 
 

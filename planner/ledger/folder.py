@@ -1,5 +1,6 @@
 """Where the state folder is, and how files get into it whole or not at all."""
 
+import contextlib
 import os
 import secrets
 from pathlib import Path
@@ -55,6 +56,9 @@ def write_whole(path: Path, content: bytes) -> None:
     try:
         write_synced(draft, content)
         os.replace(draft, path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
-        draft.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            draft.unlink()
     sync_folder(path.parent)

@@ -5,6 +5,7 @@ import hashlib
 import json
 import secrets
 import sqlite3
+import time
 import weakref
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -74,6 +75,21 @@ class Entry:
 def entry_hash(fields: Sequence[Any]) -> str:
     """The hash of an entry, from its other fields in order."""
     return hashlib.sha256(_encode(fields).encode()).hexdigest()
+
+
+def _take_lock(connection: sqlite3.Connection) -> None:
+    """SQLite's own wait is deaf to Ctrl-C, so it is asked for short ones."""
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    connection.execute("PRAGMA busy_timeout = 200")
+    try:
+        while not connection.in_transaction:
+            try:
+                connection.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {round(LOCK_WAIT_SECONDS * 1000)}")
 
 
 class Ledger:
@@ -190,8 +206,8 @@ class Ledger:
             if not self._exists():
                 self.folder.mkdir(parents=True, exist_ok=True)
             connection = self._open()
-            connection.execute("BEGIN IMMEDIATE")
             try:
+                _take_lock(connection)
                 self._check()
                 before = self._head
                 if before[0] == 0:

@@ -12,6 +12,7 @@ from planner.model.base import Frozen
 from planner.model.display import Displayed
 from planner.model.findings import SearchStatus, Verdict
 from planner.model.money import Money, show_money
+from planner.model.reading import COLOURS
 
 RECEIPT = "receipt.json"
 LOCAL_ONLY = "Applied locally. Nothing was booked, paid or sent."
@@ -116,4 +117,4 @@ def first_altered_line(pasted: str, receipt: Receipt) -> str | None:
 
 
 def _squeezed(text: str) -> str:
-    return _NOISE.sub("", text)
+    return _NOISE.sub("", COLOURS.sub("", text))

@@ -103,10 +103,10 @@ def objection(signed: Signed, ask: Ask, policy: Policy, ledger_id: str | None, n
     said = signed.statement
     if said.ledger != ledger_id:
         return f"it was given for another ledger, {said.ledger[:12]}"
-    if (said.event, said.action, said.subject) != (ask.event, ask.action, ask.subject):
-        return (
-            f"it says {said.action} {said.subject[:12]}, not {ask.action} {ask.subject[:12]} of {ask.event}"
-        )
+    if said.event != ask.event:
+        return f"it was given for the event {said.event!r}, not {ask.event!r}"
+    if (said.action, said.subject) != (ask.action, ask.subject):
+        return f"it says {said.action} {said.subject[:12]}, not {ask.action} {ask.subject[:12]}"
     if now >= said.expires:
         return f"it expired at {said.expires:%Y-%m-%d %H:%M %Z}"
     if said.issued > now + CLOCK_SKEW:

@@ -35,7 +35,11 @@ def console(*, stderr: bool = False) -> "Console":
     """A console that reads no markup or emoji codes. Style text with `line`."""
     from rich.console import Console
 
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    class Plain(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError  # Rich would exit with 1, which here means a refusal.
+
+    return Plain(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def line(*pieces: Piece) -> "Text":

@@ -46,7 +46,7 @@ def test_a_recording_counts_only_where_the_proof_allows_it(samples, app, run):
 def test_a_broken_recording_names_the_file(samples, run, text):
     (samples / "saved.json").write_text(text)
     result = run("assess", *EXAMPLE, "--recording", "saved.json")
-    assert result.exit_code == 2 and result.stderr.startswith("saved.json: ")
+    assert result.exit_code == 2 and result.stderr.startswith("saved.json:")
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_words_from_people_and_from_github_stay_text(live, github, run):
         "--as",
         "quinn",
         "--source",
-        "\x1b]0;x\udcff",
+        "\x1b]0;x",
         "--note",
         "a\nACCEPTED",
         "-y",

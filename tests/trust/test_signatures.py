@@ -105,12 +105,12 @@ def test_an_altered_approval_file_is_refused(desk, approval, change, reason):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ('{"type": "recovery-planner/signed",\n', r"ok\.json:2: this is not whole JSON"),
+        ('{"type": "recovery-planner/signed",\n', r"ok\.json:2: it is cut off"),
         ('{"type": "recovery-planner/signed", "version": 2}', "Upgrade"),
         ('{"type": "recovery-planner/signed", "version": 1}', "statement: Field required"),
         ('{"type": "a", "type": "b"}', "given twice"),
         ("[1]", "a file of type"),
-        ("[" * 100_000, "recursion"),
+        ("[" * 100_000, "nested too deeply"),
     ],
     ids=lambda text: text[:20],
 )

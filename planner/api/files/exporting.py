@@ -93,7 +93,7 @@ def _content(schedule: Schedule, origin: "Origin", output: Path, source: Path | 
     return table.write_csv(schedule, origin, "\t" if is_tsv else ",")
 
 
-def _told(inputs: "Inputs", schedule: Schedule, origin: "Origin") -> Schedule:
+def _told(inputs: "Inputs", schedule: Schedule, origin: "Origin", notes: list[str]) -> Schedule:
     """Number the entries after the last calendar's. That is recorded first, so no number is given twice."""
     ledger, name = inputs.ledger, inputs.event.name
     edited = origin.edited(schedule) if origin.document("ics") else ()
@@ -101,10 +101,13 @@ def _told(inputs: "Inputs", schedule: Schedule, origin: "Origin") -> Schedule:
     numbered, telling = revised(schedule, told, edited)
     if telling == told or inputs.event_path is None:
         return numbered
-    with ledger.locked():
-        numbered, telling = revised(schedule, last_told(ledger, name), edited)
-        data = {"summary": "Exported as a calendar", "by": local_user(), **keep_told(ledger, telling)}
-        ledger.append(name, EXPORTED, data)
+    try:
+        with ledger.locked():
+            numbered, telling = revised(schedule, last_told(ledger, name), edited)
+            data = {"summary": "Exported as a calendar", "by": local_user(), **keep_told(ledger, telling)}
+            ledger.append(name, EXPORTED, data)
+    except Refused as unwritable:
+        notes.append(f"This export is not recorded, so calendars may miss the next hand edit. {unwritable}")
     return numbered
 
 
@@ -149,7 +152,7 @@ def export_schedule(
     if absent:
         notes.append(f"Cancelled or without a time, which this format cannot show: {some(absent)}.")
     if format == "ics":
-        schedule = _told(inputs, schedule, origin)
+        schedule = _told(inputs, schedule, origin, notes)
     content = _content(schedule, origin, target, source, minutes_of(inputs.ledger.now()))
     target.parent.mkdir(parents=True, exist_ok=True)
     write_whole(target, content)

@@ -1,6 +1,7 @@
 """From another tool's schedule to a commitments file."""
 
 import os
+import re
 from collections.abc import Mapping
 from datetime import date as calendar_date
 from pathlib import Path
@@ -143,6 +144,8 @@ def import_schedule(
     reading = _reading(columns=dict(columns or {}), dates=dates, date=date, duration=duration, until=until)
     draft = _draft(path, reading, timezone, {"rooms": rooms, "roster": roster})
     place = os.path.relpath(path.resolve(), target.resolve().parent) if target else path.resolve()
+    if re.search("[\ud800-\udfff]", str(place) if target else path.name):
+        raise refusal(path, "its path is not UTF-8 text, so no commitments file can name it. Rename it")
     source = Source(format=draft.format, file=Path(place).as_posix(), **dict(reading))
     draft.data |= {"name": name or draft.data["name"] or path.stem, "source": source}
     event = _event(draft, path)

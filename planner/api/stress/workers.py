@@ -3,6 +3,7 @@
 import logging
 import pickle
 import signal
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
 from contextlib import AbstractContextManager, contextmanager
@@ -40,6 +41,22 @@ def _attempt_in_worker(trial: Trial, effort: Effort) -> Repaired:
 
 
 @contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A worker started in this block is deaf to Ctrl-C from its first instruction, and so stays quiet."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # Starting it later would lift the block.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextmanager
 def _processes(situation: Situation, count: int) -> Iterator[Run]:
     # Unlike the standard pool, loky's does not run the caller's script again in each worker.
     from loky import ProcessPoolExecutor  # type: ignore[import-untyped]
@@ -48,7 +65,8 @@ def _processes(situation: Situation, count: int) -> Iterator[Run]:
     pool = ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, initializer=_start_worker, initargs=packed)
 
     def run(trials: Sequence[Trial], effort: Effort) -> Iterator[tuple[Trial, Repaired]]:
-        futures = {pool.submit(_attempt_in_worker, trial, effort): trial for trial in trials}
+        with _ctrl_c_held():
+            futures = {pool.submit(_attempt_in_worker, trial, effort): trial for trial in trials}
         return ((futures[future], future.result()) for future in as_completed(futures))
 
     try:

@@ -111,7 +111,7 @@ def _claim(receipt: Location) -> Bundle | Receipt | list[str] | str:
             return receipt
     path = Path(receipt) / RECEIPT if os.path.isdir(receipt) else receipt
     text = read_text(path)
-    if re.match(r"\s*\{", text):
+    if re.match(r"\s*((```|//).*\s*)?\{", text):
         document: Bundle | Receipt = parse_document(text, str(path), Bundle, Receipt)  # type: ignore[assignment]
         return document
     if pasted := pasted_receipts(text):

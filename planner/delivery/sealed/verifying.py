@@ -7,6 +7,7 @@ from planner.delivery import records
 from planner.delivery.followup import first_difference
 from planner.delivery.sealed.job import Report, ReportCheck, current_job
 from planner.ledger import Entry, Ledger
+from planner.model.reading import COLOURS
 
 RECEIPT_DIGITS = 16
 _SPACE = re.compile(r"[\s\u00ad\u200b-\u200d\u2060\ufeff]+")
@@ -18,7 +19,7 @@ def _squeezed(text: str) -> str:
 
 def _unwrapped(text: str) -> str:
     """Without the quotation marks or code fence that a chat puts around a whole message."""
-    lines = [line.strip() for line in text.lstrip("\ufeff").splitlines() if line.strip()]
+    lines = [line.strip() for line in COLOURS.sub("", text).lstrip("\ufeff").splitlines() if line.strip()]
     if all(line.startswith(">") for line in lines):
         lines = [line[1:] for line in lines]
     return re.sub(r"\A(?:`{3,}|~{3,})[a-z]*(.*[^`~])(?:`{3,}|~{3,})\Z", r"\1", _squeezed("".join(lines)))

@@ -1,5 +1,6 @@
 """iCalendar, with its recurring entries unrolled."""
 
+import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -115,7 +116,8 @@ def _parse(text: str, path: Path) -> Any:
 
 
 def read_calendar(path: Path, reading: Reading) -> Listing:
-    text = read_text(path)
+    # Spaces at the end of a line matter only if the next line continues it.
+    text = re.sub(r"(?<![ \t])[ \t]+(?=\n(?![ \t]))", "", read_text(path))
     calendar, mistakes = _parse(text, path), Mistakes(path)
     name = tidy(calendar.get("X-WR-CALNAME") or calendar.get("NAME"))
     listing = Listing("ics", name, document=calendar)

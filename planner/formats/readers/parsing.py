@@ -1,11 +1,10 @@
 """Files as bytes, text, XML or JSON, within limits, and with errors that name their cause."""
 
-import json
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from planner.formats.listing import check_count, refusal
+from planner.model.reading import parse_json
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -51,17 +50,7 @@ def read_xml(path: Path) -> "_Element":
 def read_json(path: Path) -> Any:
     text = read_text(path)
     check_count(max(text.count('"duration"'), text.count('"startsAt"')), path)
-    try:
-        data = json.loads(text)
-        if re.search(r"\\ud[89a-f]", text, re.IGNORECASE):
-            json.dumps(data, ensure_ascii=False).encode()
-    except json.JSONDecodeError as error:
-        raise refusal(path, f"it is not valid JSON: {error.msg}. Export it again", error.lineno) from None
-    except RecursionError:
-        raise refusal(path, "it is nested too deeply to be a schedule") from None
-    except ValueError:
-        raise refusal(path, "it holds half a character or an endless number. Export it again") from None
-    return data
+    return parse_json(text, str(path), "Export it again")
 
 
 def objects(value: Any, where: str, path: Path) -> list[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """A programme, its rooms and its roster, from CSV files and workbooks as people keep them."""
 
+import copy
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -19,6 +20,8 @@ from planner.model.time import DAY
 FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
 """The apostrophe that keeps a spreadsheet from running a cell as a formula."""
 _OFF = ("n", "no", "false", "0", "cancelled", "canceled", "withdrawn", "rejected", "declined", "parked")
+_TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal)( \w+)? ?:?", re.IGNORECASE)
+_AMOUNT = re.compile(r"[\d.,' ]*")
 _TIMES = ("date", "start", "end", "end_date")
 
 
@@ -51,7 +54,15 @@ def _folded(name: str) -> str:
     return normalize("NFKC", name).casefold().rstrip(".,")
 
 
-def _rows(sheet: Sheet, header: Header, mistakes: Mistakes) -> Iterator[Row]:
+def _is_footer(cells: list[Any]) -> bool:
+    """A row of totals, or the fence around pasted text. It must not become a room that seats everyone."""
+    filled = [text for cell in cells if (text := tidy(cell))]
+    if len(filled) == 1 and filled[0].startswith("```"):
+        return True
+    return bool(_TOTAL.fullmatch(filled[0])) and all(_AMOUNT.fullmatch(text) for text in filled[1:])
+
+
+def _rows(listing: Listing, sheet: Sheet, header: Header, mistakes: Mistakes) -> Iterator[Row]:
     for name in header.doubled:
         mistakes.add(f'two columns are headed "{name}". Rename one', sheet.lines[header.row])
     for line, column in sheet.uncomputed:
@@ -67,7 +78,11 @@ def _rows(sheet: Sheet, header: Header, mistakes: Mistakes) -> Iterator[Row]:
             )
             mistakes.add(message, row.line)
         elif any(map(tidy, cells)) and cells != header.cells:
-            yield row
+            if _is_footer(cells):
+                first = next(filter(None, map(tidy, cells)))
+                listing.read.append(row.wrong(f'Row {row.line}, "{first}", is a footer and is not read.'))
+            else:
+                yield row
 
 
 def _sheets(path: Path, names: Names, chosen: Mapping[str, str]) -> list[Sheet]:
@@ -80,7 +95,7 @@ def _add_rooms(listing: Listing, sheet: Sheet, mistakes: Mistakes) -> bool:
         return False
     used = {_folded(item.room): item.room for item in listing.items}
     given: dict[str, int | None] = {}
-    for row in _rows(sheet, header, mistakes):
+    for row in _rows(listing, sheet, header, mistakes):
         try:
             name, seats = row.text("room"), read_count(row.cell("seats"))
             if given.setdefault(name, seats) != seats:
@@ -102,7 +117,7 @@ def _add_roster(listing: Listing, sheet: Sheet, mistakes: Mistakes) -> bool:
     header = find_header(sheet.rows, ROSTER, {})
     if "name" not in header.columns:
         return False
-    for row in _rows(sheet, header, mistakes):
+    for row in _rows(listing, sheet, header, mistakes):
         name = row.text("name")
         id = row.text("id") or name or row.text("email")
         if id in listing.roster or not id:
@@ -121,6 +136,7 @@ def _add_roster(listing: Listing, sheet: Sheet, mistakes: Mistakes) -> bool:
 
 def add_side_table(listing: Listing, path: Path, kind: str) -> None:
     """Read a separate file of `rooms` or a `roster` into the listing."""
+    before = copy.deepcopy((listing.rooms, listing.roster))
     names, add, needed = {
         "rooms": (ROOMS, _add_rooms, "room and seats"),
         "roster": (ROSTER, _add_roster, "name, and any of id, email, needs and attends"),
@@ -130,6 +146,8 @@ def add_side_table(listing: Listing, path: Path, kind: str) -> None:
     if not any(add(listing, sheet, mistakes) for sheet in sheets):
         raise refusal(path, f"it has no header that names {needed}. Add one")
     mistakes.check()
+    if (listing.rooms, listing.roster) == before:
+        listing.read.append(f"{path.name} adds nothing. Check that it has rows under its header.")
 
 
 def _moment(day: date, minute: int, stamp: Stamp) -> datetime:
@@ -289,7 +307,7 @@ def read_table(path: Path, reading: Reading) -> Listing:
             raise refusal(path, "it is empty")
         seen = some([tidy(cell)[:40] for cell in header.cells if tidy(cell)], 40)
         raise refusal(path, f"{_lacking(header, reading)}. The headers are: {seen}", sheet.lines[header.row])
-    pages = [list(_rows(sheet, header, mistakes)) for sheet, header in tables]
+    pages = [list(_rows(listing, sheet, header, mistakes)) for sheet, header in tables]
     cells = [row.cell(field) for rows in pages for row in rows for field in _TIMES]
     stamps = Stamps(cells, reading.dates, date.fromisoformat(reading.date) if reading.date else None)
     for rows, (sheet, header) in zip(pages, tables, strict=True):

@@ -12,10 +12,12 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 from planner.delivery.evidence import Defect
 from planner.errors import BadInput, Mistake, PlannerError
 from planner.model.base import Frozen
+from planner.model.reading import parse_json, read_text
 
 if TYPE_CHECKING:
     from planner.integrations.http import Server
 
+LARGEST_RECORDING = 64 * 2**20
 API = "https://api.github.com"
 # Later versions drop merge_commit_sha.
 HEADERS = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
@@ -248,14 +250,10 @@ class Recording(Frozen):
 
 
 def load_recording(path: Path) -> Recording:
+    form = 'A recording is JSON: {"version": 1, "replies": {PATH: REPLY}}'
     try:
-        return Recording.model_validate_json(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        cause = f"cannot read it: {error.strerror}"
-    except UnicodeDecodeError:
-        cause = "it is not UTF-8 text. Save it as UTF-8"
+        return Recording.model_validate(parse_json(read_text(path, LARGEST_RECORDING), str(path), form))
     except ValidationError as error:
         first = error.errors()[0]
         fault = ": ".join((*map(str, first["loc"]), first["msg"]))
-        cause = f'{fault}. A recording is JSON: {{"version": 1, "replies": {{PATH: REPLY}}}}'
-    raise BadInput(Mistake(cause, str(path)))
+        raise BadInput(Mistake(f"{fault}. {form}", str(path))) from None

@@ -1,0 +1,53 @@
+"""Ctrl-C at the command line is kept until it can be handled. This loads before anything slow does."""
+
+import _thread
+import signal
+import sys
+import time
+from types import FrameType
+from typing import Any
+
+_RETRY_SECONDS = 0.02
+_allowed = False
+
+
+def take_over() -> None:
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # A background job ignores it.
+        signal.signal(signal.SIGINT, _pressed)
+        sys.unraisablehook = _dropped
+
+
+def allow(allowed: bool) -> None:
+    global _allowed
+    _allowed = allowed
+
+
+def let_go() -> None:
+    """The outcome is settled, and its exit code must stand."""
+    if signal.getsignal(signal.SIGINT) is _pressed:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _pressed(_: int, frame: FrameType | None) -> None:
+    # A library that is stopped as it loads reports a broken installation, or goes on without a part.
+    while frame and frame.f_code.co_name != "_find_and_load":
+        frame = frame.f_back
+    if _allowed and frame is None:
+        raise KeyboardInterrupt
+    _thread.start_new_thread(_press_again, (_thread.get_ident(),))
+
+
+def _dropped(unraisable: Any) -> None:
+    """Python drops what is raised in a finalizer."""
+    if isinstance(unraisable.exc_value, KeyboardInterrupt):
+        _thread.start_new_thread(_press_again, (_thread.get_ident(),))
+    else:
+        sys.__unraisablehook__(unraisable)
+
+
+def _press_again(main_thread: int) -> None:
+    time.sleep(_RETRY_SECONDS)
+    if sys.platform == "win32":
+        _thread.interrupt_main()
+    else:
+        signal.pthread_kill(main_thread, signal.SIGINT)  # Only a real signal ends a wait for input.
