@@ -149,7 +149,7 @@ def parse_duration(value: Any) -> int:
 
 def parse_lag(value: Any) -> int:
     text = f"{value}m" if type(value) is int else str(value).strip()
-    return -_length(text[1:]) if text.startswith("-") else parse_duration(value)
+    return -_length(text[1:]) if re.match(r"-\s*\d", text) else parse_duration(value)
 
 
 @lru_cache(maxsize=16384)
