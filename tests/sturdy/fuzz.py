@@ -7,7 +7,9 @@ Each case runs in a process of its own, with limits on time and memory.
 """
 
 import argparse
+import contextlib
 import faulthandler
+import gc
 import itertools
 import json
 import os
@@ -140,6 +142,19 @@ def _apart(seed, number, office, folder):
     ), ran.read_text().splitlines()
 
 
+def _warm_up(office, folder):
+    """Load every library once, and not again in each case."""
+    with contextlib.chdir(shutil.copytree(office, folder)):
+        lines = [f"{command} {name}" for name, command in READERS.items()]
+        lines += [f"import {name} --timezone {ZONE} -o e.yaml" for name in SCHEDULES]
+        lines += [f"export e.yaml -o out{suffix}" for suffix in EXPORTS]
+        for scenario in Path("scenarios").iterdir():
+            lines += [f"{command} {scenario}" for command in ("validate", "impact", "plan", "report")]
+        for line in lines:
+            planner(line)
+    gc.freeze()
+
+
 def main():
     options = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     options.add_argument("--seed", type=int, default=0)
@@ -148,6 +163,7 @@ def main():
     given, home = options.parse_args(), Path(tempfile.mkdtemp(prefix="fuzz-"))
     (office := home / "office").mkdir()
     furnish(office)
+    _warm_up(office, home / "warm")
     commands, faults, tried, end = Counter(), 0, 0, time.monotonic() + given.seconds
     for number in given.case or itertools.takewhile(lambda _: time.monotonic() < end, itertools.count()):
         folder = home / str(number)

@@ -4,11 +4,17 @@ import json
 import secrets
 import threading
 import time
+from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 TOKEN = "t0ken" * 5 + "x"
 CHANNEL, BOT, ANA, OUTSIDER = (letter * 26 for letter in "cbao")
+
+
+def failure(status):
+    reason = HTTPStatus(status).phrase
+    return status, {"id": "app_error", "message": reason, "request_id": "r" * 26, "status_code": status}
 
 
 class ChatServer(ThreadingHTTPServer):
@@ -37,7 +43,8 @@ class ChatServer(ThreadingHTTPServer):
     def say(self, message, **fields):
         now = int(time.time() * 1000) + 1
         post = {"id": secrets.token_hex(13), "create_at": now, "update_at": now, "edit_at": 0, "delete_at": 0}
-        post |= {"user_id": ANA, "channel_id": CHANNEL, "root_id": "", "type": "", "props": {}}
+        post |= {"user_id": ANA, "channel_id": CHANNEL, "props": {}, "file_ids": [], "metadata": {}}
+        post |= dict.fromkeys(("root_id", "original_id", "type", "pending_post_id"), "")
         self.posts[post["id"]] = {**post, "message": message, **fields}
         return post["id"]
 
@@ -51,17 +58,35 @@ class ChatServer(ThreadingHTTPServer):
             case "GET", "posts", post if post in self.posts and not self.posts[post]["delete_at"]:
                 return 200, self.posts[post]
             case "GET", "channels", channel if channel == CHANNEL:
-                return 200, {"id": CHANNEL, "name": "ops"}
+                return 200, {"id": CHANNEL, "type": "P", "name": "ops", "display_name": "Ops", "delete_at": 0}
             case "GET", "channels", channel, "posts":
-                size, page = min(int(query["per_page"][0]), 200), int(query["page"][0])
-                ids = [key for key, post in reversed(self.posts.items()) if post["channel_id"] == channel]
-                order = ids[page * size :][:size]
-                return 200, {"order": order, "posts": {key: self.posts[key] for key in order}}
-            case "POST", "posts" if len(body["message"]) > 4000:
-                return 400, {"id": "model.post.is_valid.msg.app_error", "status_code": 400}
+                return self._page(query) if channel == CHANNEL else failure(403)
             case "POST", "posts":
-                return 201, self.posts[self.say(**body, user_id=self.me)]
-        return 404, {"id": "app.missing.app_error", "message": "Not found", "status_code": 404}
+                return self._create(body)
+        return failure(404)
+
+    def _page(self, query):
+        if query.keys() - {"page", "per_page"}:
+            return failure(400)
+        size, page = min(int(query.get("per_page", [60])[0]), 200), int(query.get("page", [0])[0])
+        listed = (post for post in reversed(self.posts.values()) if not post["delete_at"])
+        ids = [post["id"] for post in listed if post["channel_id"] == CHANNEL]
+        order = ids[page * size :][:size]
+        posts = {key: self.posts[key] for key in order}
+        return 200, {"order": order, "posts": posts, "next_post_id": "", "prev_post_id": ""}
+
+    def _create(self, body):
+        """`pending_post_id` is kept but stops no duplicate, as if its half minute had passed."""
+        kinds = {"channel_id": str, "message": str, "root_id": str, "props": dict, "pending_post_id": str}
+        well_formed = all(type(value) is kinds.get(key) for key, value in body.items())
+        if not (well_formed and {"channel_id", "message"} <= body.keys() and len(body["message"]) <= 4000):
+            return failure(400)
+        if body["channel_id"] != CHANNEL:
+            return failure(403)
+        if (root := body.get("root_id")) and (root not in self.posts or self.posts[root]["root_id"]):
+            return failure(400)
+        props = body.get("props", {}) | ({"from_bot": "true"} if self.users[self.me].get("is_bot") else {})
+        return 201, self.posts[self.say(**{**body, "props": props}, user_id=self.me)]
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -75,7 +100,7 @@ class Handler(BaseHTTPRequestHandler):
         elif mishap:
             self.reply(mishap[0], "limit exceeded", mishap[1])
         elif self.headers["Authorization"] != f"Bearer {TOKEN}":
-            self.reply(401, {"id": "api.context.session_expired.app_error", "status_code": 401})
+            self.reply(*failure(401))
         else:
             path = url.path.removeprefix("/api/v4/").split("/")
             answer = server.answer(self.command, path, parse_qs(url.query), body)
@@ -86,8 +111,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def reply(self, status, data, headers=()):
         content = (data if isinstance(data, str) else json.dumps(data)).encode()
+        kind = "text/plain" if isinstance(data, str) else "application/json"
         self.send_response(status)
-        for name, value in {"Content-Length": len(content), **dict(headers)}.items():
+        for name, value in {"Content-Length": len(content), "Content-Type": kind, **dict(headers)}.items():
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(content)
