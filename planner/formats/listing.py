@@ -158,7 +158,7 @@ def _marks(items: Iterable[Item], text: Callable[[Item], str]) -> list[str]:
     return [hashlib.sha256(text(item).encode()).hexdigest()[:6] for item in items]
 
 
-def _give_keys(listing: Listing) -> None:
+def _give_keys(listing: Listing, stated: set[str]) -> None:
     """Entries that share an id are told apart by what a move or a reordering leaves alone."""
     sharing: dict[str, list[Item]] = defaultdict(list)
     for item in listing.items:
@@ -168,7 +168,7 @@ def _give_keys(listing: Listing) -> None:
         if len(items) == 1:
             items[0].key = id
             continue
-        repeated.append(id)
+        repeated += [id] if id in stated else []
         items.sort(key=lambda item: (item.minute or 0, item.room, item.title))
         choices = (
             _marks(items, lambda item: item.fields.get("guid", "")),
@@ -203,6 +203,7 @@ def settle(listing: Listing, timezone: str | None, file: object) -> Listing:
             except ValueError as error:
                 mistakes.add(f'"{item.title}": {error}', item.line)
     mistakes.check()
+    stated = {item.id for item in listing.items}
     for item in listing.items:
         item.id = (
             item.id
@@ -212,7 +213,7 @@ def settle(listing: Listing, timezone: str | None, file: object) -> Listing:
             or "entry"
         )
         item.parked = item.parked or ("" if item.start else "it has no time")
-    _give_keys(listing)
+    _give_keys(listing, stated)
     if cut := Counter(bool(item.start and item.start.second) for item in listing.items)[True]:
         listing.assumed.append(f"Seconds are dropped from {cut:,} of the starts.")
     return listing

@@ -85,13 +85,13 @@ def _rooms(listing: Listing, rhythm: Rhythm, draft: Draft) -> dict[str, dict[str
             "Delete its `available` if you have it every day."
         )
     if reserved:
-        draft.assumed.append(
-            f"Nothing else is moved into {some(reserved)}, which seem not to be session rooms."
-        )
-    if unknown := sum(not room["seats"] for room in rooms.values()):
+        draft.assumed.append(f"Not taken as session rooms, so nothing is moved there: {some(reserved)}.")
+    open_rooms = [name for name in rooms if name not in reserved]
+    if unknown := [name for name in open_rooms if not rooms[name]["seats"]]:
+        which = some(unknown) if len(unknown) < len(open_rooms) else "every room"
         zero = " (0 is read as unknown)" if any(room.seats == 0 for room in listing.rooms.values()) else ""
         draft.assumed.append(
-            f"Seats are unknown for {unknown:,} of {len(rooms):,} rooms{zero}, so a move into one "
+            f"Seats are unknown for {which}{zero}, so a move there "
             "needs approval. Pass --rooms with a table of rooms and seats."
         )
     return rooms

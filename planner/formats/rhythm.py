@@ -15,12 +15,14 @@ SHORTEST_GAP = 15
 _DAWN = 5 * 60
 _BREAK = re.compile(
     r"\W*((morning|afternoon|evening|short|conference|networking|speakers?'?) )?"
-    r"((coffee|tea|lunch|dinner|breakfast|supper|refreshments?|comfort|snacks?)( ?(and|&|/|-) ?| )?){0,2}"
+    r"((coffee|tea|lunch|dinner|breakfast|supper|refreshments?|comfort|snacks?|registration|check-?in)"
+    r"( ?(and|&|/|-) ?| )?){0,2}"
     r"(break|pause|mittagspause|kaffeepause|mittagessen|déjeuner|almuerzo)?( #?\d+)?( ?\(.*\))?\W*",
     re.IGNORECASE,
 )
 _MEAL = re.compile(
-    "coffee|tea|lunch|dinner|break|supper|refresh|snack|pause|essen|déjeuner|almuerzo", re.IGNORECASE
+    "coffee|tea|lunch|dinner|break|supper|refresh|snack|pause|essen|déjeuner|almuerzo|registration|check-?in",
+    re.IGNORECASE,
 )
 _ADDRESS = re.compile(
     r"\b(keynotes?|plenary|(opening|closing) (ceremony|session|remarks))\b|^(opening|closing|welcome)\b",

@@ -1,5 +1,6 @@
 """Import and export at the terminal."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -52,13 +53,15 @@ def show_import(out: "Console", result: "Imported") -> None:
     out.print()
     out.print(line(f"Wrote {result.output}." + ("" if flaws else " Nothing clashes.")), soft_wrap=True)
     activities = [each for each in event.activities.values() if not each.parked]
+    sessions = [each for each in activities if "break" not in each.tags]
     resources = [
-        id for each in activities for id in ([each.room] if each.room else [] if result.rooms else each.uses)
+        id for each in sessions for id in ([each.room] if each.room else [] if result.rooms else each.uses)
     ]
     if any(each.start is None for each in activities):
         next_step(out, "plan", result.output)
     elif resources:
-        next_step(out, "plan", result.output, "--lose", resources[0], label="If something fails")
+        busiest = Counter(resources).most_common(1)[0][0]
+        next_step(out, "plan", result.output, "--lose", busiest, label="If something fails")
 
 
 def show_export(out: "Console", result: "Exported") -> None:

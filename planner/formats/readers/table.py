@@ -201,12 +201,20 @@ class _Programme:
             ends += timedelta(days=1)
         return begins, ends
 
+    def _names(self, row: Row, field: str) -> list[str]:
+        """Full names joined by & are two people, who must not be booked twice. Q & A is left whole."""
+        names: list[str] = []
+        for text in row.parts(field, self.commas):
+            pair = re.split(" & | and ", text.removeprefix("and ")) if self.commas else [text]
+            names += pair if all(" " in each for each in pair) else [text]
+        return names
+
     def item(self, row: Row) -> Item:
         start, end = self._times(row)
-        names = row.parts("speakers", self.commas)
+        names = self._names(row, "speakers")
         emails = row.parts("email") if len(row.parts("email")) == len(names) else ("",) * len(names)
         people = [Person(name, email=email) for name, email in zip(names, emails, strict=True)]
-        people += map(Person, row.parts("moderators", self.commas))
+        people += map(Person, self._names(row, "moderators"))
         status, length = row.text("status"), row.cell("duration")
         about_people = "audience" in row.header.columns and not re.search(r"\d", row.text("audience"))
         return Item(
