@@ -7,8 +7,8 @@ from planner.errors import BadInput
 from planner.ledger.folder import Location
 
 _PACKAGE = Path(__file__).parent.parent
-_FOLDERS = ("commitments", "scenarios")
-_LITTER = {".planner", "__pycache__", ".pytest_cache"}
+_FOLDERS = ("commitments", "scenarios", "schedules", "notebooks")
+_LITTER = {".planner", "__pycache__", ".pytest_cache", ".ipynb_checkpoints"}
 _FIRST = Path("scenarios", "auditorium-lost.yaml")
 
 

@@ -57,7 +57,7 @@ class Inputs:
             "event": self.event.name,
             "scenario": self.scenario.name if self.scenario else None,
             "now": None if incident.now is None else local(incident.now, self.event.timezone),
-            "facts": tuple(fact_sentence(fact, self.problem.say) for fact in incident.incident),
+            "facts": tuple(fact_sentence(fact, self.problem) for fact in incident.incident),
             "applied_plans": len(self.situation.history),
             "already_applied": self.applied.hash if self.applied else None,
             "saved_scenario": self.saved,

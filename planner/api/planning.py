@@ -138,6 +138,8 @@ def checked_seconds(time_limit: float) -> float:
 def step_after(inputs: Inputs, best: PlanView) -> tuple[str, ...]:
     """The command that takes a usable, recorded plan further."""
     short = best.hash[:SHORT_HASH]
+    if best.verdict == "PASS" and inputs.situation.mend and not best.changes:
+        return ()  # Nothing happened, and nothing would change.
     if best.verdict == "PASS":
         return inputs.by_hash("apply", short)
     pinned = pins.pinned(inputs.ledger, inputs.event.name) if inputs.situation.edits else None
@@ -146,7 +148,8 @@ def step_after(inputs: Inputs, best: PlanView) -> tuple[str, ...]:
     if len(need.owners) + need.approvers > 1 or channels_of(need.policy, name)[0] != "terminal":
         return inputs.by_hash("show", short)  # It says who must sign, and how.
     cap = ("--max-extra", plain(best.over_budget)) if best.over_budget else ()
-    return inputs.by_hash("approve", short, "--as", name, *cap)
+    signer = ("--as", name) if need.policy.approvers or need.owners else ()
+    return inputs.by_hash("approve", short, *signer, *cap)
 
 
 def concluded(inputs: Inputs, result: Plans, record: bool | None, otherwise: tuple[str, ...] = ()) -> Plans:

@@ -1,6 +1,7 @@
 """An incident stated in a few words instead of a file."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,8 +19,9 @@ from planner.errors import BadInput
 from planner.formats.yaml_writer import scenario_yaml
 from planner.graph.faults import suggestion
 from planner.ledger.folder import Location
-from planner.model.incident import ActivityFact, Fact, Outage
+from planner.model.incident import ActivityFact, Fact, Outage, Return
 from planner.model.time import local, minutes_of, parse_clock, parse_duration, parse_time, reading_in
+from planner.model.timetable import ROOM, Resource
 from planner.model.windows import parse_window
 
 Value = TypeVar("Value")
@@ -27,12 +29,14 @@ Value = TypeVar("Value")
 
 @dataclass(frozen=True)
 class Trouble:
-    """The options `--lose`, `--during`, `--delay`, `--overrun`, `--now`, `--notice` and `--save-scenario`."""
+    """An incident as the options of `planner plan` state it. `save_as` is `--save-scenario`."""
 
     lose: Sequence[str] = ()
     during: Sequence[str] = ()
     delay: Sequence[str] = ()
     overrun: Sequence[str] = ()
+    back: Sequence[str] = ()
+    offer: Sequence[str] = ()
     now: str | None = None
     notice: str | None = None
     save_as: Location | None = None
@@ -114,14 +118,30 @@ class _Reader:
 
     def overrun(self, text: str) -> Fact:
         entry, more = self.activity(text, "15m")
-        duration = self.problem.jobs[entry.activity].base.duration + parse_duration(more)
-        return ActivityFact(activity=entry.activity, duration=parse_duration(duration))
+        job, minutes = self.problem.jobs[entry.activity], parse_duration(more)
+        if job.may.pause and "d" in more.lower():
+            raise ValueError(
+                f"{job.id} pauses outside working hours, so {more} could be days of work or of the calendar. "
+                "Give the hours of work, such as 8h"
+            )
+        return ActivityFact(activity=job.id, duration=parse_duration(job.base.duration + minutes))
+
+    def offer(self, text: str) -> tuple[str, Resource]:
+        name, equals, seats = (part.strip() for part in text.partition("="))
+        if not name or (equals and not re.fullmatch("[1-9][0-9]{0,5}", seats)):
+            raise ValueError(f'"{text}" is not a room and its seats. Write Annex, or Annex=80')
+        name = unicodedata.normalize("NFC", name)
+        if taken := [each for each in self.problem.resources if each.casefold() == name.casefold()]:
+            raise ValueError(f'"{taken[0]}" is already there, and plans use it whenever it is available')
+        return name, Resource(kind=ROOM, seats=int(seats) if equals else None)
 
 
 def _names(facts: Sequence[Fact]) -> Iterator[str]:
     for fact in facts:
         if isinstance(fact, Outage):
             yield f"{fact.unavailable} lost"
+        elif isinstance(fact, Return):
+            yield f"{fact.back} back"
         elif isinstance(fact, ActivityFact):
             yield f"{fact.activity} {'overruns' if fact.not_before is None else 'delayed'}"
 
@@ -135,13 +155,17 @@ def with_trouble(trouble: Trouble, scenario: Scenario | None, standing: Situatio
     changed: dict[str, Any] = {}
     for option, read in (("now", parse_time), ("notice", parse_duration)):
         changed.update((option, value) for value in reader.each(trouble, option, read, day))
+    if "now" in changed:
+        day = local(changed["now"], reader.event.timezone).date()
     during = tuple(reader.each(trouble, "during", parse_window, day)) or None
     lost = reader.each(trouble, "lose", reader.resource, day)
     facts = [
         *(Outage(unavailable=each, during=during) for each in dict.fromkeys(lost)),
         *reader.each(trouble, "delay", reader.delay, day),
         *reader.each(trouble, "overrun", reader.overrun, day),
+        *(Return(back=each) for each in reader.each(trouble, "back", reader.resource, day)),
     ]
+    changed["resources"] = {**scenario.resources, **dict(reader.each(trouble, "offer", reader.offer, day))}
     if trouble.during and not trouble.lose:
         reader.mistakes.append("--during says when something is lost. Add --lose RESOURCE")
     if reader.mistakes:

@@ -82,7 +82,7 @@ def _changed_ground(situation: Situation) -> Iterator[Finding]:
         yield Finding("edited_commitments", (situation.event.name,), words)
     for fact in situation.scenario.incident:
         if isinstance(fact, Withdrawal):
-            words = f"it takes the incident behind plan {fact.withdraw[:12]} to be over"
+            words = f"it undoes plan {fact.withdraw[:12]}, as if that incident were over"
             yield Finding("withdrawal", (fact.withdraw,), words)
 
 

@@ -26,7 +26,7 @@ HEADINGS = {
     "trust": "Decide and check",
     "files": "Share",
     "pictures": "Share",
-    "agents": "Share",
+    "agents": "Connect an agent, an editor or a shell",
     "delivery": "Show that promises were kept",
     "sealed": "Show that promises were kept",
 }

@@ -15,9 +15,15 @@ if TYPE_CHECKING:
 
 _TROUBLE = {
     "lose": ("RESOURCE", "This room, person or machine is unavailable."),
-    "during": ("WINDOW", 'When: 13:00-17:00, or "2026-11-07 13:00-17:00". Default: always.'),
+    "during": (
+        "WINDOW",
+        'When: 13:00-17:00, "from 13:00", "2026-11-07 13:00-17:00" or "2026-11-07 to 2026-11-09". '
+        "Default: always.",
+    ),
     "delay": ("ACTIVITY=WHEN", "It cannot start before 14:30, or is 15m late."),
     "overrun": ("ACTIVITY=15m", "It takes this much longer."),
+    "back": ("RESOURCE", "What an applied plan took as lost is available again."),
+    "offer": ("ROOM[=SEATS]", "A further room that the repair may use."),
 }
 
 

@@ -21,8 +21,8 @@ from planner.cli.planning import steering_options, time_limit_option, trouble_op
 def why(file: Path, activity: str, time_limit: float, **asked: Any) -> None:
     """Say why an activity changed, or did not.
 
-    Also says what keeping it, or putting it in a given room or time, would break or cost. FILE is as for
-    plan. ACTIVITY is an id or a title.
+    Also says what keeping it, or putting it in a given room or time, would break or cost. ACTIVITY is an
+    id or a title. FILE is as for plan; with no incident, it speaks of the last plan found or applied.
     """
     from planner.api import reasons
     from planner.render.terminal.progress import progress_line

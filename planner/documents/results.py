@@ -144,6 +144,8 @@ class Why(Answer):
     conflict: Conflict | None = None
     """Why no plan exists at all."""
     recorded: bool = False
+    applied: bool = False
+    """The plan in question is applied. The answer is as of then, and a trial's plan cannot be approved."""
 
     @property
     def exit_code(self) -> int:

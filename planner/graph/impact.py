@@ -54,7 +54,7 @@ class _Tracer:
     def add_facts(self) -> None:
         for index, fact in enumerate(self.situation.scenario.incident):
             node: Node = ("incident", str(index + 1))
-            self.labels[node] = fact_sentence(fact, self.problem.say)
+            self.labels[node] = fact_sentence(fact, self.problem)
             self.link(ROOT, node)
             if isinstance(fact, ActivityFact):
                 self.link(node, ("activity", fact.activity))

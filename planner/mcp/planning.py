@@ -39,11 +39,15 @@ class Incident(Frozen):
     lose: tuple[str, ...] = ()
     """Rooms, people or machines that are unavailable, by id or name."""
     during: tuple[str, ...] = ()
-    """When they are: "13:00-17:00" or "2026-11-07 13:00-17:00". Default: always."""
+    """When they are: "13:00-17:00", "from 13:00" or "2026-11-07 13:00-17:00". Default: always."""
     delay: tuple[str, ...] = ()
     """Each as "ACTIVITY=15m" or "ACTIVITY=14:30"."""
     overrun: tuple[str, ...] = ()
     """Each as "ACTIVITY=15m"."""
+    back: tuple[str, ...] = ()
+    """Resources that an applied plan took as lost, and that are available again."""
+    offer: tuple[str, ...] = ()
+    """Further rooms that the repair may use, each as "ROOM" or "ROOM=SEATS"."""
     now: str | None = None
     """Default: the real clock, while the event is under way."""
     notice: str | None = None

@@ -17,7 +17,18 @@ WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", 
 EVERY_DAY = tuple(range(7))
 _DASH = r"\s?(?:-|\u2013|\u2014|\bto\b)\s?"
 _RANGE = re.compile(rf"(?:(\d{{4}}-\d\d-\d\d|[a-z][a-z,/& \u2013-]*) )?([\d:apm ]+?){_DASH}([\d:apm ]+)")
-_FORMS = "Write 09:00-17:00, Mon-Fri 09:00-17:00, 2026-11-07 09:00-17:00 or {from: TIME, to: TIME}"
+_DATE = r"\d{4}-\d\d-\d\d"
+_EDGE = rf"{_DATE}(?: [\d:apm ]+?)?|\d[\d:apm ]*?"
+_ENDS = (
+    re.compile(rf"(?:from )?(?P<from>{_DATE}(?: [\d:apm ]+?)?){_DASH}(?P<to>{_DATE}(?: [\d:apm ]+)?)"),
+    re.compile(rf"from (?P<from>{_EDGE})"),
+    re.compile(rf"(?P<from>{_EDGE}) ?-"),
+    re.compile(rf"until (?P<to>{_EDGE})"),
+)
+_FORMS = (
+    'Write 09:00-17:00, "Mon-Fri 09:00-17:00", "2026-11-07 09:00-17:00", "2026-11-07 to 2026-11-09", '
+    '"from 13:00" or "until 13:00"'
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,9 +55,11 @@ def _weekdays(text: str) -> tuple[int, ...]:
 
 def _from_text(text: str) -> Period:
     tidy = " ".join(text.lower().split())
-    if re.fullmatch(r"\d{4}-\d\d-\d\d", tidy):
-        opens, closes = map(parse_time, day_span(tidy))
-        return Period(opens, closes)
+    if re.fullmatch(_DATE, tidy):
+        return parse_window({"from": tidy, "to": tidy})
+    for form in _ENDS if len(tidy) < 200 else ():
+        if ends := form.fullmatch(tidy):
+            return parse_window(ends.groupdict())
     found = _RANGE.fullmatch(tidy) if len(tidy) < 200 else None
     start, end = (parse_clock(found[2]), parse_clock(found[3])) if found else (None, None)
     if not found or start is None or end is None or start == DAY:
@@ -60,6 +73,12 @@ def _from_text(text: str) -> Period:
     return Period(parse_time(f"{days} {found[2]}"), parse_time(f"{last_day} {found[3]}"))
 
 
+def _edge(value: Any, side: int) -> int:
+    """A bare date stands for the whole of that day."""
+    whole_day = isinstance(value, str) and re.fullmatch(_DATE, value)
+    return parse_time(day_span(value)[side] if whole_day else value)
+
+
 def parse_window(value: Any) -> Period:
     if isinstance(value, Period):
         return value
@@ -68,8 +87,8 @@ def parse_window(value: Any) -> Period:
     value = {str(key).lower(): end for key, end in value.items() if end is not None}
     if not value or set(value) - {"from", "to"}:
         raise ValueError(f"a window has the keys from and to, not {', '.join(map(str, value))}. {_FORMS}")
-    start = parse_time(value["from"]) if "from" in value else ALWAYS[0]
-    end = parse_time(value["to"]) if "to" in value else ALWAYS[1]
+    start = _edge(value["from"], 0) if "from" in value else ALWAYS[0]
+    end = _edge(value["to"], 1) if "to" in value else ALWAYS[1]
     if end <= start:
         raise ValueError(f"this window ends ({value['to']}) no later than it starts ({value['from']})")
     return Period(start, end)

@@ -262,5 +262,5 @@ class Lineup:
                     rule, subject = "resource", fact.resource
                 else:
                     continue
-                words = fact_sentence(fact, self.problem.say) + remark
+                words = fact_sentence(fact, self.problem) + remark
                 yield Suspect("incident", rule, (subject,), words, partial(with_fact, old=fact), source=fact)

@@ -8,6 +8,7 @@ from planner.checker import check
 from planner.documents.reasons import Cause, Conflict
 from planner.documents.resolve import resolve
 from planner.errors import InternalError
+from planner.graph.facts import length_text
 from planner.model.findings import SearchStatus
 from planner.model.job import Job
 from planner.model.time import DAY, duration_text
@@ -188,7 +189,7 @@ def _summary(jobs: Sequence[Job], problem: Problem) -> str:
             what = "a plenary" if job.activity.plenary else "over" if job.ended else "under way"
             facts.append(f"{what}, {problem.say.span(*job.extent(job.base))}")
         elif job.may.pause and job.changeable and job.mode.duration >= DAY:
-            facts.append(f"{job.mode.duration / 60:.4g}h of work")
+            facts.append(f"{length_text(job, job.mode.duration)} of work")
         else:
             facts.append("cancelled" if job.state == "cancelled" else duration_text(job.mode.duration))
         return f"{job.id} ({', '.join(facts)})"

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from planner.documents.plan import Situation
+from planner.graph.facts import length_text
 from planner.model.incident import ActivityFact, Outage, ResourceFact
 from planner.model.placement import Repair
 from planner.model.time import DAY, duration_text
@@ -123,7 +124,7 @@ class Levers:
         elif isinstance(fact, ActivityFact):
             for key, words, show in (
                 ("not_before", "be ready by", self.say.time),
-                ("duration", "take", duration_text),
+                ("duration", "take", lambda minutes: length_text(self.problem.jobs[name], minutes)),
             ):
                 if stated := getattr(fact, key):
                     job = self.problem.jobs[name]
@@ -134,7 +135,7 @@ class Levers:
         self, fact: ActivityFact, key: str, most: int, words: str, show: Callable[[int], str]
     ) -> Lever:
         stated = getattr(fact, key)
-        written = self.stamp if key == "not_before" else duration_text
+        written = self.stamp if key == "not_before" else show
         return Lever(
             "time",
             (fact.activity,),

@@ -12,6 +12,7 @@ from planner.api.interrupts import interruptible
 from planner.api.planning import TIME_LIMIT, Amount, checked_seconds, step_after
 from planner.api.trouble import Trouble
 from planner.documents.results import Why
+from planner.documents.scenario import Scenario
 from planner.documents.views import PlanView, SearchView
 from planner.errors import BadInput
 from planner.ledger import plans
@@ -61,6 +62,32 @@ def _last_best(inputs: Inputs) -> _Known | None:
     return _answering(inputs, plans.find_plan(inputs.ledger, searched[-1].subject)) if searched else None
 
 
+def _recalled(inputs: Inputs, plan: str | PlanView | None) -> tuple[Inputs, _Known] | None:
+    """With no incident stated, that of the plan named, or of the last one found or applied."""
+    if plan is None:
+        entries = inputs.ledger.entries(inputs.event.name, plans.PROPOSED, plans.APPLIED)
+        led = [x for x in entries if x.kind == plans.APPLIED or x.data["search"]]
+        if not led:
+            return None
+        plan = led[-1].subject
+    proposal = plans.find_plan(inputs.ledger, plan.hash if isinstance(plan, PlanView) else plan)
+    then, origin = proposal.document().situation, proposal.origin
+    if then.mend or proposal.event != inputs.event.name or proposal.latest["verdict"] == "FAIL":
+        return None
+    stated = {**dict(then.scenario), "name": origin.title, **({"now": None} if origin.real_clock else {})}
+    inputs = replace(inputs, scenario=Scenario.model_construct(**stated), scenario_path=origin.scenario)
+    if any(stage.hash == proposal.hash for stage in inputs.situation.history):
+        inputs = replace(inputs, situation=then, words=())
+    else:
+        now = inputs.situation.model_copy(update={"scenario": then.scenario, "mend": False})
+        inputs = replace(inputs, situation=now)
+    if (known := _answering(inputs, proposal)) is None:
+        raise BadInput(
+            f"plan {proposal.hash[:SHORT_HASH]} is out of date. State the incident again, as for planner plan"
+        )
+    return inputs, known
+
+
 def _named(inputs: Inputs, plan: str | PlanView) -> tuple[Inputs, _Known]:
     proposal = plans.find_plan(inputs.ledger, plan.hash if isinstance(plan, PlanView) else plan)
     if proposal.origin.real_clock and not (inputs.scenario and inputs.scenario.now):
@@ -97,7 +124,8 @@ def why(
     clock: datetime | None = None,
 ) -> Why:
     """Why a plan changes an activity, or does not, and what keeping it, or putting it in that room or at that
-    time, would break or cost. The plan is the one named, else the best one last found, else searched for."""
+    time, would break or cost. The plan is the one named, else the best one last found, else searched for.
+    Given commitments and no incident, it speaks of the last plan that was found or applied."""
     seconds, inputs = checked_seconds(time_limit), load(source, state=state, trouble=trouble, clock=clock)
     if inputs.applied:
         return Why(**inputs.answer(), next=inputs.by_hash("status"))
@@ -105,8 +133,10 @@ def why(
     from planner.reasons.effort import Effort
     from planner.reasons.why import with_best, with_reasons
 
-    known = None
-    if plan is not None:
+    known, applied = None, {stage.hash for stage in inputs.situation.history}
+    if inputs.scenario is None and inputs.words and (recalled := _recalled(inputs, plan)):
+        inputs, known = recalled
+    elif plan is not None:
         inputs, known = _named(inputs, plan)
     elif not (keep or avoid or max_spend is not None):
         known = _last_best(inputs)
@@ -136,6 +166,9 @@ def why(
         return with_reasons(found, question, job, room, start, own)
 
     result = interruptible(work)
+    if known and known.view.hash in applied:
+        # What might have been is no plan for today, so it is not recorded.
+        return result.model_copy(update={"applied": True, "next": inputs.by_hash("status")})
     other = result.trial.plan if result.trial else None
     recorded = bool(known) or inputs.record(
         filter(None, [result.plan]), None if result.steering else result.search, wanted=record

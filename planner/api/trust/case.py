@@ -147,8 +147,8 @@ def state_of(verdict: Verdict, stale: bool, approvals: Standing) -> PlanState:
 
 
 def incident_of(document: PlanDocument) -> tuple[str, ...]:
-    say = resolve(document.situation).say
-    return tuple(fact_sentence(fact, say) for fact in document.situation.scenario.incident)
+    problem = resolve(document.situation)
+    return tuple(fact_sentence(fact, problem) for fact in document.situation.scenario.incident)
 
 
 def shown(case: Case, ledger: Ledger | None, *, current: bool = False) -> Shown:

@@ -5,7 +5,7 @@ from rich.console import Console
 from planner.documents.results import Examples, Validation
 from planner.model.wording import names
 from planner.render.terminal.parts import listing, show_next
-from planner.render.text import counted, line
+from planner.render.text import counted, hanging, line
 
 MOST_FLAWS = 30
 
@@ -35,9 +35,15 @@ def show_validation(out: Console, result: Validation) -> None:
 
 
 def show_examples(out: Console, result: Examples) -> None:
-    groups = (("wrote", result.written), ("same ", result.unchanged), ("kept ", result.kept))
-    for word, paths in groups:
-        remark = "  (edited, so left alone)" if paths is result.kept else ""
-        for path in paths:
-            out.print(line((f"{word} ", "dim"), str(path), (remark, "yellow")), soft_wrap=True)
+    there = f" ({len(result.unchanged):,} were there already)" if result.unchanged else ""
+    out.print(
+        line(f"Wrote {counted(len(result.written), 'file')}{there} in {result.directory}/"), soft_wrap=True
+    )
+    folders: dict[str, dict[str, None]] = {}
+    for path in sorted((*result.written, *result.unchanged, *result.kept)):
+        folder, name, *deeper = path.relative_to(result.directory).parts
+        folders.setdefault(f"{folder}/", {})[name + "/" * bool(deeper)] = None
+    for folder, inside in folders.items():
+        out.print(hanging(line((folder.ljust(max(map(len, folders))), "bold")), ", ".join(inside), 2))
+    listing(out, "Edited, so left alone", "bold yellow", [str(path) for path in result.kept])
     show_next(out, result.next)

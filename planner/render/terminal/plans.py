@@ -84,17 +84,17 @@ def search_summary(search: SearchView, points: int, *, steered: bool = False) ->
 
 
 def exception_lines(plan: PlanView) -> list[str]:
-    """Every exception. Doubts about seats come by the dozen, so those with one reason share a line."""
-    doubts: dict[str, list[Finding]] = {}
+    """Every exception. Doubts about seats come by the dozen, so those about one room share a line."""
+    doubts: dict[tuple[str, str], list[Finding]] = {}
     for each in plan.exceptions:
         if each.rule == "unconfirmed_fit":
-            doubts.setdefault(each.message.rpartition(": ")[2], []).append(each)
-    many = {reason: found for reason, found in doubts.items() if len(found) > _MOST_ALIKE}
+            doubts.setdefault((each.subjects[-1], each.message.rpartition(": ")[2]), []).append(each)
+    many = {doubt: found for doubt, found in doubts.items() if len(found) > 1}
     joined = {each for found in many.values() for each in found}
     lines = [each.message for each in plan.exceptions if each not in joined]
-    for reason, found in many.items():
-        pairs = ", ".join(" in ".join(each.subjects) for each in found)
-        lines.append(f"{len(found):,} new rooms may be too small (for each, {reason}): {pairs}")
+    for (room, reason), found in many.items():
+        who = names((each.subjects[0] for each in found), len(found))
+        lines.append(f"{who} may not fit {room}: {reason}")
     return lines
 
 
@@ -132,7 +132,7 @@ def _brief_exceptions(plan: PlanView) -> list[str]:
     if len(doubts) <= _MOST_ALIKE:
         return [each.message for each in plan.exceptions]
     others = [each.message for each in plan.exceptions if each.rule != "unconfirmed_fit"]
-    return [*others, f"{len(doubts):,} new rooms may be too small"]
+    return [*others, f"{names(dict.fromkeys(each.subjects[-1] for each in doubts))} may be too small"]
 
 
 def show_brief(out: Console, plan: PlanView) -> None:

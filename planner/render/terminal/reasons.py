@@ -27,7 +27,7 @@ def _place(entry: Entry) -> str:
     return names(parts) or "not on the schedule"
 
 
-def _show_trial(out: Console, trial: Trial, best: str) -> None:
+def _show_trial(out: Console, trial: Trial, best: str, applied: bool) -> None:
     out.print()
     style = "bold green" if trial.plan else "bold red" if trial.conflict else "bold yellow"
     proved = " This is proved." if trial.conflict else ""
@@ -54,6 +54,9 @@ def _show_trial(out: Console, trial: Trial, best: str) -> None:
     listing(out, "Misses these soft commitments", "bold", [each.message for each in plan.missed], MOST_LISTED)
     out.print()
     out.print(line(money_summary(plan)))
+    if applied:
+        out.print("That was the choice before the plan was applied, and is not recorded.")
+        return
     out.print(
         line(("Plan ", "dim"), f"{plan.hash[:SHORT_HASH]}  ", (plan.verdict, VERDICT_STYLES[plan.verdict]))
     )
@@ -70,19 +73,18 @@ def show_why(out: Console, result: Why) -> None:
             show_conflict(out, result.conflict)
     elif plan:
         proof = f", {search_summary(result.search, plan.points, steered=steered)}" if result.search else ""
-        out.print(
-            line(f"Plan {plan.hash[:SHORT_HASH]} ({plan.name}) has {counted(plan.points, 'point')}{proof}.")
-        )
+        name = f"{plan.name}, applied" if result.applied else plan.name
+        out.print(line(f"Plan {plan.hash[:SHORT_HASH]} ({name}) has {counted(plan.points, 'point')}{proof}."))
         out.print()
-        title = f" {entry.title}" if entry.title not in (None, entry.activity) else ""
-        out.print(line((entry.activity + title, "bold"), f", {_place(entry)}"))
+        also = f" ({entry.activity})" if entry.title not in (None, entry.activity) else ""
+        out.print(line((entry.title or entry.activity, "bold"), (also, "dim"), f", {_place(entry)}"))
         becomes = "; ".join(outcome(result.change)) if result.change else "stays as it is"
         cost = f", for {counted(result.change.points, 'point')}" if result.change else ""
         out.print(hanging(glyphs(out, "→"), line((becomes, "green"), cost), 2))
         out.print(line(("Why", "bold")))
         bullets(out, result.reasons, MOST_LISTED)
         if result.trial:
-            _show_trial(out, result.trial, plan.hash)
+            _show_trial(out, result.trial, plan.hash, result.applied)
     show_next(out, result.next)
 
 

@@ -142,6 +142,9 @@ def show_timeline(out: Console, plan: PlanView) -> None:
         for lane in sorted(lanes, key=lambda lane: (lane not in left, lane)):
             closed = [_Bar(lane, each, "closed") for each in closures(problem, lane, span)]
             name = line(lane)
+            if name.cell_len > label:
+                name.truncate(label - 1, overflow="crop")
+                name.append(glyphs(out, "…"))
             for look, behind in (("was", others[lane]), ("now", [*others[lane], *closed])):
                 row = [*behind, *(bar for bar in members if bar.lane == lane and bar.look == look)]
                 if look == "was" and not any(bar.number for bar in row):
@@ -158,4 +161,6 @@ def show_timeline(out: Console, plan: PlanView) -> None:
         for k, v in words.items()
         if k in drawn
     )
-    out.print(line(*(piece for key in keys for piece in key)))
+    legend = line(*(piece for key in keys for piece in key))
+    legend.rstrip()
+    out.print(legend)

@@ -61,7 +61,11 @@ def _suggest_approval(
 ) -> None:
     signer = _next_signer(need, standing)
     channel = channels_of(need.policy, signer or "")[0]
-    words = ["approve", target, *(["--as", signer] if signer else [])]
+    words = [
+        "approve",
+        target,
+        *(["--as", signer] if signer and (need.policy.approvers or need.owners) else []),
+    ]
     if need.over_budget and (signer in need.candidates() or not need.policy.approvers):
         words += ["--max-extra", plain(need.over_budget)]
     if remote:

@@ -8,7 +8,7 @@ from rich.console import Console
 from planner.ledger.views import Checks, EventStatus, Status, Timeline, Verification
 from planner.model.money import show_money
 from planner.render.terminal.parts import listing
-from planner.render.text import SHORT_HASH, counted, line, next_step, table
+from planner.render.text import SHORT_HASH, Trimmed, counted, line, next_step, table
 from planner.render.trust.decisions import STATES, nearby, when
 
 _RESULTS = {"ok": ("ok", "green"), "failed": ("FAILED", "bold red"), "skipped": ("skipped", "dim")}
@@ -19,7 +19,7 @@ _MOST_APPLIED = 10
 def show_status(out: Console, status: Status) -> None:
     if not status.events:
         out.print(line(f"Nothing is recorded in {nearby(status.folder)} yet."))
-        next_step(out, "plan", "SCENARIO")
+        next_step(out, "plan", "FILE", "--lose", "RESOURCE", label="If something fails")
         return
     for event in status.events:
         _show_event(out, event)
@@ -28,12 +28,14 @@ def show_status(out: Console, status: Status) -> None:
     newest_first = sorted(
         (plan for event in status.events for plan in event.plans), key=lambda plan: -plan.entry
     )
-    for state, command in (("APPROVED", "apply"), ("READY", "show"), ("AWAITING_APPROVAL", "show")):
-        for plan in newest_first:
-            if plan.state == state:
-                next_step(out, command, plan.hash[:SHORT_HASH])
-                return
-    next_step(out, "verify" if any(event.applied for event in status.events) else "log")
+    if approved := [plan for plan in newest_first if plan.state == "APPROVED"]:
+        next_step(out, "apply", approved[0].hash[:SHORT_HASH])
+    elif usable := [plan for plan in newest_first if plan.state in ("READY", "AWAITING_APPROVAL")]:
+        # Options are recorded after the best plan, so the newest is seldom the one to take.
+        rivals = (plan for plan in usable if plan.scenario == usable[0].scenario)
+        next_step(out, "show", min(rivals, key=lambda plan: plan.points).hash[:SHORT_HASH])
+    else:
+        next_step(out, "verify" if any(event.applied for event in status.events) else "log")
 
 
 def _show_event(out: Console, event: EventStatus) -> None:
@@ -53,7 +55,7 @@ def _show_event(out: Console, event: EventStatus) -> None:
         detail = line(f"{named}{priced}. ", (" ".join(plan.reasons[:2]), "dim"))
         rows.add_row(plan.hash[:SHORT_HASH], line(STATES[plan.state]), detail)
     if rows.row_count:
-        out.print(rows)
+        out.print(Trimmed(rows))
 
 
 def show_timeline(out: Console, timeline: Timeline) -> None:
@@ -77,7 +79,7 @@ def show_timeline(out: Console, timeline: Timeline) -> None:
             rows.add_row(
                 *stamp, line((each.kind, _KINDS.get(each.kind, ""))), line(subject), line(each.summary)
             )
-        out.print(rows)
+        out.print(Trimmed(rows))
 
 
 def show_checks(out: Console, result: Checks) -> None:
