@@ -210,15 +210,19 @@ def _commitments_path(document: Document) -> Path:
 
 
 def load_scenario(
-    source: Path | str | Document, earlier: Earlier | None = None
+    source: Path | str | Document, earlier: Earlier | None = None, known: Mapping[Path, Event] | None = None
 ) -> tuple[Scenario, Event, Path]:
-    """A scenario, its commitments and their path. `earlier` gives the scenarios already applied."""
-    document = _opened(source)
+    """A scenario, its commitments and their path.
+
+    `earlier` gives the scenarios already applied. `known` holds sound commitments just read, by full path.
+    """
+    document, commitments = _opened(source), None
     try:
         path = _commitments_path(document)
-        commitments = _event_reading(read_yaml(path))
-        if (event := commitments.model) is None:
-            raise BadInput(*commitments.mistakes())
+        if (event := known.get(path.resolve()) if known else None) is None:
+            commitments = _event_reading(read_yaml(path))
+            if (event := commitments.model) is None:
+                raise BadInput(*commitments.mistakes())
     except BadInput as unreadable:
         with reading_in("UTC", date(2000, 1, 1)):
             raise BadInput(*unreadable.mistakes, *_Reading(document, Scenario).mistakes()) from None
@@ -227,7 +231,7 @@ def load_scenario(
     if reading.model:
         applied = earlier(event, path) if earlier else ()
         reading.add(scenario_faults(reading.model, event, applied), also=commitments)
-    _refuse(commitments, reading)
+    _refuse(*([commitments] if commitments else []), reading)
     assert reading.model is not None
     return reading.model, event, path
 

@@ -13,13 +13,16 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
 
 from planner.errors import Refused
 from planner.ledger import clock
 from planner.ledger.folder import write_whole
 
 VERSION = 1
+Model = TypeVar("Model", bound=BaseModel)
 DATABASE = "ledger.sqlite"
 HEAD = "head.json"
 """The newest entry's number and hash, kept outside the database: a chain cannot show its own lost tail."""
@@ -105,6 +108,7 @@ class Ledger:
         self._checked_version: int | None = None
         self._head = (0, "")
         self._newly_kept: list[str] = []
+        self._last_parsed: tuple[bytes, object] = (b"", None)
 
     def now(self) -> datetime:
         return (self._fixed_time or clock.now()).astimezone(UTC)
@@ -189,6 +193,14 @@ class Ledger:
         user = self._rows("SELECT number FROM entries WHERE instr(kept, ?) LIMIT 1", digest)
         place = f" of entry {user[0][0]}" if user else ""
         raise Damaged(self.folder, f"the stored content {digest[:12]}{place} was edited or removed")
+
+    def parsed(self, digest: str, kind: type[Model]) -> Model:
+        """Stored content as a model. It is read and checked every time, but not parsed twice running."""
+        content, (before, model) = self.kept(digest), self._last_parsed
+        if content != before or type(model) is not kind:
+            model = kind.model_validate_json(content)
+            self._last_parsed = content, model
+        return model
 
     def audit(self) -> None:
         """Check all stored content, as well as the chain."""

@@ -22,7 +22,7 @@ def pinned_digest(ledger: Ledger, name: str) -> str | None:
 
 
 def stored_event(ledger: Ledger, commitments: str) -> Event:
-    return Event.model_validate_json(ledger.kept(commitments))
+    return ledger.parsed(commitments, Event)
 
 
 def pinned(ledger: Ledger, name: str) -> Event | None:

@@ -121,16 +121,20 @@ class Proposal:
             raise Damaged(self.ledger.folder, f"the plan of entry {self.entries[0].number} has another hash")
         return content
 
-    def outline(self) -> dict[str, Any]:
-        """Its situation as JSON data, less the commitments: quick however large the event is."""
+    def _rest(self) -> dict[str, Any]:
         stored = self.entries[0].data["stored"]
         rest = self.ledger.kept(stored["rest"])
-        return dict(json.loads(rest[: stored["at"]] + b"null" + rest[stored["at"] :])["situation"])
+        return dict(json.loads(rest[: stored["at"]] + b"null" + rest[stored["at"] :]))
+
+    def outline(self) -> dict[str, Any]:
+        """Its situation as JSON data, less the commitments: quick however large the event is."""
+        return dict(self._rest()["situation"])
 
     def document(self) -> PlanDocument:
-        # Built first, Event's large schema is shared by the models that hold one, not built for each.
-        Event.model_rebuild()
-        return PlanDocument.model_validate_json(self.content())
+        self.content()  # Its two parts must add up to its hash.
+        data = self._rest()
+        data["situation"]["event"] = self.ledger.parsed(self.commitments, Event)
+        return PlanDocument.model_validate(data)
 
 
 def find_plan(ledger: Ledger, prefix: str) -> Proposal:

@@ -34,13 +34,22 @@ class Present:
 
     ledger: Ledger
     _read: dict[tuple[Path | None, Path | None], _Files | BadInput] = field(default_factory=dict)
+    _events: dict[Path, Event] = field(default_factory=dict)
+    _digests: dict[Path | None, str] = field(default_factory=dict)
 
     def already_read(self, origin: Origin, event: Event, scenario: Incident | None) -> str:
         """Take these as the content of those files. Returns the commitments' digest."""
         commitments, stated = (path and path.resolve() for path in (origin.commitments, origin.scenario))
-        files = _Files(event, digest(event), hashed_part(scenario) if stated and scenario else None)
+        files = self._noted(commitments, event, scenario if stated else None)
         self._read[commitments, None] = self._read[commitments, stated] = files
         return files.digest
+
+    def _noted(self, path: Path | None, event: Event, scenario: Incident | None) -> _Files:
+        """Many scenarios name the same commitments, which are by far the larger file."""
+        if path is None or self._events.get(path) is not event:
+            self._digests[path] = digest(event)
+            self._events |= {path: event} if path else {}
+        return _Files(event, self._digests[path], hashed_part(scenario) if scenario else None)
 
     def changes_since(self, proposal: Proposal) -> list[str]:
         """What has changed since it was planned. The clock having moved on is no change."""
@@ -88,11 +97,12 @@ class Present:
         if key not in self._read:
             try:
                 if origin.scenario:
-                    scenario, event, _ = load_scenario(origin.scenario, earlier)
-                    self._read[key] = _Files(event, digest(event), hashed_part(scenario))
+                    scenario, event, path = load_scenario(origin.scenario, earlier, self._events)
+                    self._read[key] = self._noted(path.resolve(), event, scenario)
                 else:
-                    event = load_event(str(origin.commitments))
-                    self._read[key] = _Files(event, digest(event), None)
+                    assert origin.commitments
+                    event = self._events.get(origin.commitments) or load_event(origin.commitments)
+                    self._read[key] = self._noted(origin.commitments, event, None)
             except BadInput as unreadable:
                 self._read[key] = unreadable
             except OutOfReach as fenced_off:
