@@ -1,5 +1,6 @@
 """`planner` and `python -m planner`."""
 
+import gc
 import os
 import sys
 
@@ -17,6 +18,7 @@ def main() -> None:
         cli.main()
     finally:
         ctrl_c.let_go()
+        gc.freeze()  # Or Python would search all that it holds for garbage, only to exit.
 
 
 if __name__ == "__main__":
