@@ -22,6 +22,7 @@ class Measured(NamedTuple):
     code: int
     output: str
     errors: str
+    cpu_seconds: float
 
 
 def measure(*command: object, folder: Path) -> Measured:
@@ -42,12 +43,11 @@ def _launch(command: list[str]) -> Measured:
         started = time.perf_counter()
         code = subprocess.call(command, stdin=subprocess.DEVNULL, stdout=output, stderr=errors)
         seconds = time.perf_counter() - started
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+        used = resource.getrusage(resource.RUSAGE_CHILDREN)
+        peak = used.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
         output.seek(0)
         errors.seek(0)
-        return Measured(
-            seconds, peak >> (20 if sys.platform == "darwin" else 10), code, output.read(), errors.read()
-        )
+        return Measured(seconds, peak, code, output.read(), errors.read(), used.ru_utime + used.ru_stime)
 
 
 if __name__ == "__main__":
