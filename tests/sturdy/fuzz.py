@@ -112,6 +112,7 @@ def run_case(seed, number, office, note=lambda line: None):
         result = planner(line)
         code = result.exit_code
         assert code in (0, 1, 2, 3), result.output
+        assert "errors.pydantic.dev" not in result.output, result.output
         assert result.output.strip(), "nothing was said"
         if line.endswith("--json"):
             json.loads(result.stdout)

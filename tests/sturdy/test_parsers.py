@@ -39,7 +39,25 @@ def hackathon(tmp_path_factory):
     return load(Path(__file__).parents[2] / HACKATHON, state=tmp_path_factory.mktemp("state"))
 
 
-WHEN = typed(*"10:00 24:00 9 - + 15m 3660d 0 pm Mon 2026-11-07 2200-12-31 T Z".split(), " ")
+WHEN = typed(
+    *[
+        "10:00",
+        "24:00",
+        "9",
+        "-",
+        "+",
+        "15m",
+        "3660d",
+        "0",
+        "pm",
+        "Mon",
+        "2026-11-07",
+        "2200-12-31",
+        "T",
+        "Z",
+    ],
+    " ",
+)
 NAMES = st.sampled_from(["keynote", "KEYNOTE ", "hall-a", "Hall-A", "", "nothing"])
 
 
@@ -169,7 +187,32 @@ def test_a_reviewers_line_keeps_its_mark_however_it_is_dressed(bullet, mark, col
 
 CELLS = st.one_of(
     typed(
-        *"10:00 9.30 1 12 31 2024 99999 pm a.m. - / . , h Z +02:00 June Sat day noon T TBA 1e9".split(), " "
+        *[
+            "10:00",
+            "9.30",
+            "1",
+            "12",
+            "31",
+            "2024",
+            "99999",
+            "pm",
+            "a.m.",
+            "-",
+            "/",
+            ".",
+            ",",
+            "h",
+            "Z",
+            "+02:00",
+            "June",
+            "Sat",
+            "day",
+            "noon",
+            "T",
+            "TBA",
+            "1e9",
+        ],
+        " ",
     ),
     st.integers(),
     st.floats(),
@@ -211,7 +254,7 @@ def test_a_count_reads_alike_however_it_is_grouped(count, mark):
     assert read_count(f"{count:,}".replace(",", mark)) == read_count(float(count)) == count
 
 
-@given(typed(*'{ } [ ] , : " "a" 1 // ``` \\ud800 \\'.split(), "\n", "\xa0"))
+@given(typed(*["{", "}", "[", "]", ",", ":", '"', '"a"', "1", "//", "```", "\\ud800", "\\"], "\n", "\xa0"))
 def test_any_text_is_json_or_is_refused_with_its_file(text):
     try:
         assert parse_json(text, "f.json", "Ask again") == json.loads(text)

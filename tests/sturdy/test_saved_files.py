@@ -6,8 +6,8 @@ import pytest
 
 from planner.errors import BadInput
 from planner.model.reading import read_text
-from tests.files.helpers import TABLE, ZONE, calendar, imported, timetable
-from tests.files.test_calendars import SERIES
+from tests.files.helpers import TABLE, ZONE, calendar, imported, start_of, timetable
+from tests.files.test_calendars import REVIEW, SERIES
 from tests.sturdy.fuzz import run_case
 from tests.sturdy.office import CHECKIN, TEXTS, furnish
 
@@ -49,6 +49,33 @@ def test_spaces_after_a_calendars_lines_count_only_before_a_fold():
     padded = folded.replace("\n", "  \n").replace("Stand   \n", "Stand \n")
     assert timetable(imported("s.ics", padded).event) == clean
     assert {title for title, *_ in clean.values()} == {"Stand up"}
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30;COUNT=5", "matches no date"),
+        ("RRULE:FREQ=WEEKLY;BYSETPOS=9;COUNT=2", "matches no date"),
+        ("RRULE:FREQ=DAILY;INTERVAL=0;COUNT=3", "INTERVAL below 1"),
+        ("RRULE:FREQ=YEARLY;COUNT=1999", "past the year 2200"),
+        ("SEQUENCE:-1", "its sequence is out of range"),
+        ("X-A:b\n" * 1_500_000, "more than 1,500,000 lines"),
+    ],
+    ids=["30 February", "ninth of one", "no interval", "millennia", "sequence", "lines"],
+)
+def test_a_calendar_that_cannot_be_unrolled_is_refused(lines, cause):
+    with pytest.raises(BadInput, match=cause):
+        imported("s.ics", calendar(f"{REVIEW}\n{lines}"), timezone=ZONE)
+
+
+def test_a_rule_that_matches_seldom_is_read():
+    leap_days = f"{REVIEW.replace('0329T', '0229T')}\nRRULE:FREQ=YEARLY;COUNT=3"
+    event = imported("s.ics", calendar(leap_days), timezone=ZONE).event
+    assert [start_of(event, id)[:10] for id in event.activities] == [f"20{n}-02-29" for n in (24, 28, 32)]
+
+
+def test_a_flood_of_pasted_receipts_is_refused(run):
+    assert "over 1,000 receipts" in run("verify", "-", input="RECOVERY PLANNER RECEIPT\n" * 1001).stderr
 
 
 @pytest.mark.parametrize("reader", JSON_READERS)

@@ -42,6 +42,7 @@ from planner.ledger.views import Check, Verification, Written
 from planner.model.base import Frozen
 from planner.model.canonical import digest
 
+MOST_PASTED = 1_000
 _WORDING = ("exceptions", "assumptions")
 """A later version may word these better; their kinds and subjects are in the plan's hash."""
 
@@ -161,6 +162,8 @@ class _Findings:
         if isinstance(given, str):
             yield _applied(ledger, find_plan(ledger, given).hash)
             return
+        if isinstance(given, list) and len(given) > MOST_PASTED:
+            raise BadInput(f"This holds over {MOST_PASTED:,} receipts. To check them all: planner verify")
         for claim in [given] if isinstance(given, Receipt) else given:
             number = claim.entry if isinstance(claim, Receipt) else named_entry(claim)
             entry = ledger.entry(number) if number and 0 < number <= ledger.head[0] else None

@@ -5,12 +5,13 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
-from itertools import islice, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from dateutil.rrule import rrulestr
 from icalendar import Calendar
+from pydantic import ValidationError
 
 from planner.formats.listing import Item, Listing, Mistakes, Person, check_count, refusal, tidy
 from planner.formats.readers.parsing import read_text
@@ -19,6 +20,7 @@ from planner.model.source import CalendarIdentity, Reading
 from planner.model.time import minutes_of
 
 MOST_OCCURRENCES = 2_000
+MOST_LINES = 1_500_000
 
 
 def _all(entry: Any, name: str) -> list[Any]:
@@ -74,10 +76,22 @@ def _check_rule(rule: Any, start: date, until: str | None) -> None:
         raise ValueError("it repeats by the minute or second, which is not read. Remove its RRULE")
     if not (until or "COUNT" in rule or "UNTIL" in rule):
         raise ValueError("it repeats for ever. Pass --until with the last day, such as --until 2026-12-31")
-    dates = rrulestr(rule.to_ical().decode(), dtstart=datetime(*start.timetuple()[:5]), ignoretz=True)
-    within = takewhile(lambda moment: _by(moment, until), dates)
-    if next(islice(within, MOST_OCCURRENCES, None), None):
-        raise ValueError(f"it repeats more than {MOST_OCCURRENCES:,} times. Pass an earlier --until")
+    if min(rule.get("INTERVAL", [1])) < 1:
+        raise ValueError("its RRULE has an INTERVAL below 1. Correct it")
+    first = datetime(*start.timetuple()[:5])
+    dates: Any = rrulestr(rule.to_ical().decode(), dtstart=first, ignoretz=True)
+    if not any(dates.replace(dtstart=_near_the_end(first), count=None, until=None)):
+        raise ValueError("its RRULE matches no date. Correct it")
+    for number, moment in enumerate(takewhile(lambda moment: _by(moment, until), dates)):
+        if number == MOST_OCCURRENCES or moment.year > 2200:
+            extent = "past the year 2200" if moment.year > 2200 else f"more than {MOST_OCCURRENCES:,} times"
+            raise ValueError(f"it repeats {extent}. Pass an earlier --until")
+
+
+def _near_the_end(start: datetime) -> datetime:
+    """The same place in the calendar's 28-year cycle. A search for a date gives up only in the year 9999."""
+    years = (year for year in range(9971, 9900, -1) if year % 4 == start.year % 4)
+    return next(same for year in years if (same := start.replace(year=year)).weekday() == start.weekday())
 
 
 def _by(moment: date, until: str | None) -> bool:
@@ -98,7 +112,10 @@ def _occurrences(series: list[Any], until: str | None) -> list[Any]:
 
 def _parse(text: str, path: Path) -> Any:
     check_count(max(text.count("BEGIN:VEVENT"), text.count("BEGIN:") // 4), path)
-    depth = 0
+    if text.count("\n") > MOST_LINES:
+        raise refusal(path, f"it has more than {MOST_LINES:,} lines. Import a part of it")
+    # Spaces at the end of a line matter only if the next line continues it.
+    text, depth = re.sub(r"(?<![ \t])[ \t]+(?=\n(?![ \t]))", "", text), 0
     for number, line in enumerate(text.upper().split("\n"), 1):
         depth += line.startswith("BEGIN:") - line.startswith("END:")
         if depth > 10:
@@ -116,8 +133,7 @@ def _parse(text: str, path: Path) -> Any:
 
 
 def read_calendar(path: Path, reading: Reading) -> Listing:
-    # Spaces at the end of a line matter only if the next line continues it.
-    text = re.sub(r"(?<![ \t])[ \t]+(?=\n(?![ \t]))", "", read_text(path))
+    text = read_text(path)
     calendar, mistakes = _parse(text, path), Mistakes(path)
     name = tidy(calendar.get("X-WR-CALNAME") or calendar.get("NAME"))
     listing = Listing("ics", name, document=calendar)
@@ -147,7 +163,12 @@ def read_calendar(path: Path, reading: Reading) -> Listing:
                     items.append(_item(master))
             items += [_as_occurrence(_item(entry)) for entry in overrides]
         except (ValueError, TypeError, AttributeError, KeyError, OverflowError) as error:
-            mistakes.add(f'"{tidy(entries[0].get("SUMMARY"))}": {error}', line)
+            cause = (
+                f"its {error.errors()[0]['loc'][0]} is out of range. Correct it"
+                if isinstance(error, ValidationError)
+                else error
+            )
+            mistakes.add(f'"{tidy(entries[0].get("SUMMARY"))}": {cause}', line)
             continue
         for item in items:
             item.line = line

@@ -49,7 +49,7 @@ def read_xml(path: Path) -> "_Element":
 
 def read_json(path: Path) -> Any:
     text = read_text(path)
-    check_count(max(text.count('"duration"'), text.count('"startsAt"')), path)
+    check_count(max(text.count('"duration"'), text.count('"startsAt"'), text.count("{") // 20), path)
     return parse_json(text, str(path), "Export it again")
 
 
