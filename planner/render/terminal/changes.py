@@ -1,20 +1,21 @@
 """A plan's changes, one a line, grouped by where and when each was."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from itertools import groupby
 
 from rich.console import Console
-from rich.table import Table
+from rich.segment import Segment, Segments
 from rich.text import Text
 
 from planner.documents.views import ChangeView, PartView
 from planner.model.time import duration_text
 from planner.render.terminal.parts import day_name, glyphs
-from planner.render.text import Trimmed, line
+from planner.render.text import line
 
 _NAME_SHARE = 0.44
 _SHORT_ID = 10
+_NARROWEST = 4
 
 
 def _minutes(start: datetime, end: datetime) -> int:
@@ -114,26 +115,33 @@ def _heading(group: tuple[int, date, str]) -> Text:
     return line(("Cancelled", "bold red") if kind == 0 else ("Newly placed", "bold"))
 
 
+def _last_column(out: Console, change: ChangeView, width: int) -> Iterator[Text]:
+    if not change.cancelled:
+        rows = [line((row, "green")) for row in outcome(change)]
+    elif was := next(iter(change.before), None):
+        rows = [line(("was " + ", ".join(filter(None, (day_name(was.start), was.room))), "dim"))]
+    else:
+        rows = [line()]
+    for row in rows:
+        yield from [row] if row.cell_len <= width else row.wrap(out, width)
+
+
 def show_changes(out: Console, changes: Sequence[ChangeView]) -> None:
-    """Numbered as in the timeline."""
+    """Numbered as in the timeline. A rich table would take a third of a second for each thousand rows."""
     ordered, arrow = in_reading_order(changes), glyphs(out, "→")
     names = [_name(out, change, int(out.width * _NAME_SHARE)) for change in ordered]
-    widths = (len(str(len(ordered))) + 2, 5, max((name.cell_len for name in names), default=0), len(arrow))
+    digits, widest = len(str(len(ordered))) + 2, max((name.cell_len for name in names), default=0)
     for group, members in groupby(enumerate(ordered), key=lambda each: _group(each[1])):
-        grid = Table.grid(padding=(0, 1))
-        for index, width in enumerate(widths):
-            grid.add_column(width=width, no_wrap=True, justify="left" if index else "right")
-        grid.add_column(overflow="fold")
+        segments: list[Segment] = []
         for index, change in members:
-            was = next(iter(change.before), None)
-            rows = Text("\n").join(line((row, "green")) for row in outcome(change))
-            if change.cancelled:
-                rows = line(
-                    ("was " + ", ".join(filter(None, (day_name(was.start), was.room))) if was else "", "dim")
-                )
-            start = f"{was.start:%H:%M}" if was else ""
-            grid.add_row(
-                line((str(index + 1), "dim")), start, names[index], "" if change.cancelled else arrow, rows
+            start = f"{change.before[0].start:%H:%M}" if change.before else ""
+            gap, sign = " " * (widest - names[index].cell_len), "" if change.cancelled else arrow
+            lead = Text.assemble(
+                (f"{index + 1:{digits}}", "dim"), f" {start:5} ", names[index], f"{gap} {sign:{len(arrow)}} "
             )
+            for rest in _last_column(out, change, max(_NARROWEST, out.width - lead.cell_len)):
+                row, lead = lead + rest, Text(" " * lead.cell_len)
+                row.rstrip()
+                segments += row.render(out, end="\n")
         out.print(_heading(group))
-        out.print(Trimmed(grid))
+        out.print(Segments(segments), crop=False)
