@@ -115,24 +115,29 @@ class Greedy:
     def _cheapest(self, job: Job, earliest: float) -> Placement:
         catalogue, starts, number = self._catalogue, self._choices.grid.starts, self._rows.job_number[job.id]
         least, best = catalogue.cancel_cost(job), CANCELLED
-        further_room = np.zeros(len(catalogue.rooms))
-        if (group := self._group.get(number)) and (self._room_of[group.jobs] >= 0).any():
-            further_room[:-1] = group.second_room
-            further_room[self._room_of[group.jobs]] = 0
+        by_room, by_start = self._leanings(job)
         for listed in catalogue.shapes(number):
             shape = listed.shape
             if shape.split or not (shape.exact or job.may.pause) or job.weight * shape.points >= least:
                 continue
-            costs = np.where(starts < earliest, math.inf, listed.starts)
-            table = self._where_free(job, listed, costs) + (listed.rooms + further_room)
-            start, room = divmod(int(table.argmin()), table.shape[1]) if table.size else (0, 0)
-            if table.size and table[start, room] < least:
-                least, part = (
-                    table[start, room],
-                    Part(int(starts[start]), catalogue.rooms[room], job.audience),
-                )
+            costs = np.where(starts < earliest, math.inf, listed.starts + by_start)
+            table = self._where_free(job, listed, costs) + (listed.rooms + by_room)
+            start, room = divmod(int(table.argmin()), table.shape[1])
+            if table[start, room] < least:
+                part = Part(int(starts[start]), catalogue.rooms[room], job.audience)
+                least = table[start, room]
                 best = Placement((part,), shape.duration, dict(shape.uses), shape.alternative)
         return best
+
+    def _leanings(self, job: Job) -> tuple[Floats, Floats]:
+        """What a further room would cost its group and, in fractions of a point, how ties are broken."""
+        problem, rooms, starts = self._choices.problem, self._catalogue.rooms, self._choices.grid.starts
+        asked = job.mode.rooms or rooms
+        by_room = np.array([0.1 * bool(r and problem.doubt(job, r)) + 0.01 * (r not in asked) for r in rooms])
+        group = self._group.get(self._rows.job_number[job.id])
+        if group and (taken := self._room_of[group.jobs]).max() >= 0:
+            by_room[:-1] += np.where(np.isin(np.arange(len(rooms) - 1), taken), 0, group.second_room)
+        return by_room, 1e-9 * np.abs(starts - min(job.base.starts, default=starts[0]))
 
     def _where_free(self, job: Job, listed: Listed, costs: Floats) -> Floats:
         """The costs for each start and room, infinite where something that it needs is taken."""

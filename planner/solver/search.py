@@ -1,6 +1,7 @@
 """The order in which the search tries things."""
 
 import math
+from collections.abc import Iterator
 from typing import Literal
 
 from planner.checker import check
@@ -12,7 +13,8 @@ from planner.solver import priced, ties, whole
 from planner.solver.catalogue import Catalogue
 from planner.solver.greedy import Greedy
 from planner.solver.market import Market
-from planner.solver.menus import from_offer, given
+from planner.solver.menus import Scope, from_offer, given
+from planner.solver.nearby import Nearby
 from planner.solver.offer import offer
 from planner.solver.run import FROM_BELOW, INTERVALS, MENUS, Run
 from planner.solver.terms import Limits, Outcome, Steering
@@ -20,7 +22,12 @@ from planner.solver.tolls import is_shared
 
 Method = Literal["auto", "menus", "intervals", "relaxed"]
 FEW = 12
+SMALL = 60
 FEW_TROUBLED = 40
+HEAD_START = 0.3
+RIVALS = 5000
+MOST_FREE_PLACES = 2_000_000
+"""Placing what has no start is free, so every place ties and prices cannot narrow them down."""
 MENDING_WORK = 0.2
 
 
@@ -46,7 +53,9 @@ def _search(run: Run, method: Method) -> None:
     if not all(held):
         best.raise_bound(math.inf)
     elif method == "relaxed":
-        _close_in(run)
+        steps = _closing_in(run)
+        while not best.done:
+            next(steps)
         _with_intervals(run)
     elif method == "intervals" or not len(choices.grid) or not choices.free:
         _with_intervals(run)
@@ -54,6 +63,10 @@ def _search(run: Run, method: Method) -> None:
         catalogue, held_points = Catalogue(choices), sum(dishes[0].points for dishes in held)
         is_project = len(choices.problem.links) > len(choices.problem.jobs) / 2
         guess = _guess(run, catalogue)
+        unplaced = sum(job.state == "new" for job in choices.free)
+        if unplaced * len(choices.grid) * len(catalogue.rooms) > MOST_FREE_PLACES and not is_project:
+            _piece_by_piece(run)
+            return
         if method == "menus" or not (is_project or len(choices.problem.jobs) <= FEW):
             _with_prices(run, Market(catalogue, held_points), guess, alone=method == "menus")
             return
@@ -78,30 +91,32 @@ def _offenders(run: Run, repair: Repair) -> set[str]:
 def _with_prices(run: Run, market: Market, guess: Repair, alone: bool) -> None:
     choices, best = run.choices, run.best
     best.raise_bound(market.bound)
-    helps = not alone and len(choices.troubled) <= FEW_TROUBLED
-    unpriced = _has_unpriced_rules(run)
     offenders = _offenders(run, guess) if best.repair is None and not alone and not best.done else set()
     if 0 < len(offenders) <= FEW_TROUBLED:
         run.solve(run.opening(offenders, guess), MENDING_WORK, FROM_BELOW)
-    closing_in, owed, steps = None, 0.0, priced.rounds(run, market)
+    is_small = len(choices.free) <= SMALL
+    has_help = not alone and (is_small or len(choices.troubled) <= FEW_TROUBLED)
+    unpriced, helping, owed = _has_unpriced_rules(run), False, 0.0
+    steps, help_steps = priced.rounds(run, market), whole.rounds(run) if is_small else _closing_in(run)
     while not best.done:
         before = run.allowance.worked
         stalled = next(steps)
         # Prices know nothing of most rules between activities. Where they stall, share the work.
-        owed += (run.allowance.worked - before) * (
-            helps and ((stalled and unpriced) or bool(closing_in) or best.repair is None)
-        )
+        helping |= (stalled and unpriced) or (is_small and run.allowance.worked > HEAD_START)
+        owed += (run.allowance.worked - before) * (has_help and (helping or best.repair is None))
         while owed > 0 and not best.done:
-            from planner.solver import relaxed
-
-            closing_in, before = closing_in or relaxed.rounds(run), run.allowance.worked
-            next(closing_in)
+            before = run.allowance.worked
+            next(help_steps)
             owed -= (run.allowance.worked - before) * (1 if best.repair is None else 2)
-    ties.break_ties(
-        run,
-        lambda: from_offer(market.catalogue, offer(market, 5000, best.points).columns, best.repair),
-        MENUS,
-    )
+
+    def rivals() -> Scope:
+        return from_offer(market.catalogue, offer(market, RIVALS, best.points).columns, best.repair)
+
+    # A proof by intervals leaves the prices too far off to tell which places could tie.
+    if is_small and not alone and market.bound < best.points * priced.NARROW:
+        _with_intervals(run)
+    else:
+        ties.break_ties(run, rivals, MENUS)
 
 
 def _has_unpriced_rules(run: Run) -> bool:
@@ -113,12 +128,19 @@ def _has_unpriced_rules(run: Run) -> bool:
     )
 
 
-def _close_in(run: Run) -> None:
+def _closing_in(run: Run) -> Iterator[None]:
     from planner.solver import relaxed
 
-    steps = relaxed.rounds(run)
+    yield from relaxed.rounds(run)
+
+
+def _piece_by_piece(run: Run) -> None:
+    near, steps = Nearby(run), whole.rounds(run)
     while not run.best.done:
-        next(steps)
+        if run.best.repair is None:
+            next(steps)
+        else:
+            near.with_intervals()
 
 
 def _with_intervals(run: Run) -> None:

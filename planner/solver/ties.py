@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Mapping
 
 from planner.checker.pricing import shifts
+from planner.model.job import Job
+from planner.model.placement import Placement
 from planner.solver.choices import LONGEST_SHIFT
 from planner.solver.menus import Scope
 from planner.solver.run import INTERVALS, Run, Settings
@@ -32,14 +34,19 @@ def _may_differ(run: Run) -> bool:
         return False
     seats_known = any(resource.seats is not None for resource in problem.resources.values())
     doubted = any(each.rule == "unconfirmed_fit" for each in judgement.exceptions)
-    placed = any(
-        job.state == "new" and (job.mode.rooms or any(problem.resources[name].kind for name in job.mode.uses))
-        for job in free
-    )
+    new = ((problem.jobs[name], at) for name, at in run.best.repair.changes.items() if at.parts)
+    placed = any(job.state == "new" and not _is_as_asked(job, at) for job, at in new)
     spends = bool(judgement.extra_cost or run.best.repair.rent)
     charged = judgement.charges.items()
     for_nothing = any(problem.jobs[name].base.parts and not any(rows.values()) for name, rows in charged)
     return spends or placed or for_nothing or (doubted and (seats_known or len(free) <= FEW))
+
+
+def _is_as_asked(job: Job, placement: Placement) -> bool:
+    asked = job.mode.rooms
+    return (not asked or placement.rooms <= set(asked)) and placement.uses == job.modes[
+        placement.alternative
+    ].uses
 
 
 def _minimise_in_turn(run: Run, scope: Scope, goals: Mapping[str, float], settings: Settings) -> None:

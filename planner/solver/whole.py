@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import chain, repeat
 
 from planner.solver import nearby
 from planner.solver.run import FROM_BELOW, INTERVALS, WITH_SUMS, Run
@@ -20,7 +21,7 @@ def rounds(run: Run) -> Iterator[None]:
 def _scheduling(run: Run) -> Iterator[None]:
     model = run.model(run.opening((job.id for job in run.choices.free), None))
     # Only the linear relaxation sees how much work a crowded project holds.
-    for work, settings in ((5, INTERVALS), (0.2, WITH_SUMS), (math.inf, INTERVALS)):
+    for work, settings in chain([(5, INTERVALS), (0.2, WITH_SUMS)], repeat((math.inf, INTERVALS))):
         run.best.raise_bound(run.improve(model, work, settings, hint=True))
         yield
 
@@ -37,7 +38,7 @@ def _repairing(run: Run) -> Iterator[None]:
         yield
         if best.repair is not None and len(free) > nearby.SMALLEST:
             yield from _polishing(near, work)
-        work *= 3
+        work *= 2.5
 
 
 def _repairing_in_part(run: Run) -> Iterator[None]:
