@@ -28,7 +28,8 @@ def signing_options(body: Body) -> Body:
 
         body(via=Via(key, signed, post), **given)
 
-    return functools.reduce(lambda made, option: option(made), _CHANNELS, run)
+    wrapped: Body = run
+    return functools.reduce(lambda made, option: option(made), _CHANNELS, wrapped)
 
 
 def confirm(question: str) -> None:

@@ -5,7 +5,7 @@ from typing import Literal
 from planner.documents.event import Event
 from planner.documents.scenario import Incident
 from planner.model.base import Frozen
-from planner.model.money import ZERO, Money
+from planner.model.money import ZERO, Total
 from planner.model.placement import Placement, Repair
 from planner.model.policy import Policy
 
@@ -17,7 +17,7 @@ class Stage(Frozen):
     scenario: Incident
     changes: dict[str, Placement] = {}
     rent: dict[str, int] = {}
-    spent: Money = ZERO
+    spent: Total = ZERO
     waived: dict[str, tuple[str, ...]] = {}
     """Commitment: the activities for which it was signed away."""
     done: dict[str, tuple[Placement, ...]] = {}
@@ -70,7 +70,7 @@ class PlanDocument(Frozen):
     situation: Situation
     changes: dict[str, Placement] = {}
     rent: dict[str, int] = {}
-    extra_cost: Money = ZERO
+    extra_cost: Total = ZERO
     exceptions: tuple[Concession, ...] = ()
 
     @property

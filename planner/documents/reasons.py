@@ -4,7 +4,7 @@ from typing import Literal
 
 from planner.model.base import Frozen
 from planner.model.findings import SearchStatus
-from planner.model.money import ZERO, Money
+from planner.model.money import ZERO, Total
 
 
 class Cause(Frozen):
@@ -41,7 +41,7 @@ class WayOut(Frozen):
     """Of the best plan found with it."""
     optimal: bool = False
     """No plan with it has fewer points."""
-    extra_cost: Money = ZERO
+    extra_cost: Total = ZERO
     currency: str | None = None
     cancelled: tuple[str, ...] = ()
 

@@ -8,7 +8,7 @@ from planner.documents.plan import PlanDocument
 from planner.model.base import Frozen
 from planner.model.display import Displayed
 from planner.model.findings import Finding, SearchStatus, Verdict
-from planner.model.money import Money
+from planner.model.money import Total
 
 
 class PartView(Frozen):
@@ -50,10 +50,10 @@ class PlanView(Displayed, Frozen):
     hash: str
     points: int
     currency: str | None
-    extra_cost: Money
-    total_cost: Money
-    over_budget: Money
-    total_overrun: Money
+    extra_cost: Total
+    total_cost: Total
+    over_budget: Total
+    total_overrun: Total
     """How far all spending is past the limit: what an approver's `limit` must cover, if this adds to it."""
     rent: dict[str, int]
     violations: tuple[Finding, ...]

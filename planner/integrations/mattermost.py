@@ -171,7 +171,7 @@ class Mattermost:
 
     def _marked_since(self, since: datetime) -> dict[str, str]:
         """Our own posts by their marks. Pages are used since the `since` filter stops at 1,000 posts."""
-        me, marked, seen = self.me().id, {}, set[str]()
+        me, marked, seen = self.me().id, dict[str, str](), set[str]()
         for number in itertools.count():
             reply = self.server.get(f"channels/{self.channel}/posts", page=number, per_page=_PAGE)
             page = self._read(_Posts, reply, f"channel {self.channel}")

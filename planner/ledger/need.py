@@ -10,7 +10,7 @@ from planner.documents.views import PlanView
 from planner.ledger.pins import policy_of
 from planner.ledger.statements import Ask, Statement
 from planner.model.base import Frozen
-from planner.model.money import ZERO, Money, parse_money, plain, show_money
+from planner.model.money import ZERO, Total, parse_money, plain, show_money
 from planner.model.policy import Policy
 
 APPROVE = "approve"
@@ -26,8 +26,8 @@ class Need(Frozen):
     senior: bool = False
     """The policy itself changes, so an approver with the highest limit must be among them."""
     currency: str | None = None
-    over_budget: Money = ZERO
-    total_overrun: Money = ZERO
+    over_budget: Total = ZERO
+    total_overrun: Total = ZERO
     requester: str | None = None
 
     def terms(self, cap: Decimal | None) -> dict[str, str]:

@@ -11,7 +11,7 @@ from planner.ledger.statements import Digest, Signed
 from planner.model.base import Frozen
 from planner.model.display import Displayed
 from planner.model.findings import SearchStatus, Verdict
-from planner.model.money import Money, show_money
+from planner.model.money import Total, show_money
 from planner.model.reading import COLOURS
 
 RECEIPT = "receipt.json"
@@ -46,9 +46,9 @@ class Receipt(Displayed, Frozen):
     search: SearchClaim | None
     """The solver's claim, which nothing here checks."""
     currency: str | None
-    extra_cost: Money
-    total_cost: Money
-    over_budget: Money
+    extra_cost: Total
+    total_cost: Total
+    over_budget: Total
     rent: dict[str, int]
     exceptions: tuple[str, ...]
     assumptions: tuple[str, ...]

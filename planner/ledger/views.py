@@ -13,7 +13,7 @@ from planner.ledger.receipts import Receipt, SearchClaim
 from planner.model.base import Frozen
 from planner.model.display import Displayed
 from planner.model.findings import Verdict
-from planner.model.money import Money
+from planner.model.money import Total
 
 PlanState = Literal["FAIL", "STALE", "REJECTED", "AWAITING_APPROVAL", "APPROVED", "READY", "APPLIED_LOCALLY"]
 
@@ -143,7 +143,7 @@ class EventStatus(Frozen):
     pinned: str | None
     """The digest of the pinned commitments."""
     currency: str | None
-    total_cost: Money | None
+    total_cost: Total | None
     """As of the last applied plan."""
     applied: tuple[AppliedStatus, ...]
     plans: tuple[PlanStatus, ...]

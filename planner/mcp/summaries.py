@@ -11,7 +11,7 @@ from planner.ledger.plans import PROPOSED
 from planner.mcp.tool import Result
 from planner.model.base import Frozen
 from planner.model.findings import SearchStatus, Verdict
-from planner.model.money import Money
+from planner.model.money import Total
 from planner.render.terminal.changes import in_reading_order
 
 LONGEST_TITLE = 80
@@ -34,9 +34,9 @@ class Plan(Frozen):
     points: int
     """Disruption: fewer is better."""
     currency: str | None = None
-    extra_cost: Money
-    total_cost: Money
-    over_budget: Money
+    extra_cost: Total
+    total_cost: Total
+    over_budget: Total
     rent: dict[str, int]
     changed: int
     cancelled: int

@@ -8,6 +8,7 @@ from pydantic import PlainSerializer, PlainValidator
 
 PLACES = 4
 _AMOUNT = re.compile(rf"[0-9]{{1,12}}(\.[0-9]{{1,{PLACES}}})?")
+_TOTAL = re.compile(rf"[0-9]{{13,24}}(\.[0-9]{{1,{PLACES}}})?")
 
 
 def parse_money(value: Any) -> Decimal:
@@ -18,6 +19,11 @@ def parse_money(value: Any) -> Decimal:
             "with no currency or thousands separator, such as 80000 or 12.50"
         )
     return Decimal(text)
+
+
+def _parse_total(value: Any) -> Decimal:
+    text = format(value, "f") if isinstance(value, Decimal) else str(value)
+    return Decimal(text) if _TOTAL.fullmatch(text) else parse_money(value)
 
 
 def plain(amount: Decimal) -> str:
@@ -35,4 +41,10 @@ Money = Annotated[
     PlainValidator(parse_money, json_schema_input_type=str | float),
     PlainSerializer(plain, return_type=str, when_used="json"),
 ]
+Total = Annotated[
+    Decimal,
+    PlainValidator(_parse_total, json_schema_input_type=str | float),
+    PlainSerializer(plain, return_type=str, when_used="json"),
+]
+"""An amount that was worked out, which may have more digits than one that is typed."""
 ZERO = Decimal(0)

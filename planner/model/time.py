@@ -14,6 +14,8 @@ from pydantic import AfterValidator, PlainSerializer, PlainValidator
 
 DAY = 1440
 LONGEST = 3660 * DAY
+_STORED = range(335 * DAY, 260 * 365 * DAY)
+"""Wider than the years that may be typed: in UTC, or after a delay, such a time can lie outside them."""
 _TIME = re.compile(
     r"(?:(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?:T|\s+))?"
     r"(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::00(?:\.0+)?)?|(?=\s*[ap]m))\s*(?P<half>[ap]m)?"
@@ -100,6 +102,8 @@ def parse_clock(text: str) -> int | None:
 @lru_cache(maxsize=16384)
 def _instant(text: str, timezone: str, day: date | None) -> int:
     found = _TIME.fullmatch(text.strip())
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
+        raise ValueError(f'"{text}" has no time of day. Write {text} 17:00, or {text} 24:00 for its end')
     if not found:
         raise ValueError(f'"{text}" is not a time. Write 2026-11-07 10:00, or 10:00 if the file has a date')
     if found["year"]:
@@ -109,7 +113,8 @@ def _instant(text: str, timezone: str, day: date | None) -> int:
             raise ValueError(f'"{text}" is not a date: {error}. Write year-month-day') from None
     if day is None:
         raise ValueError(f'"{text}" has no day. Write it as 2026-11-07 {text}, or give the file a date')
-    if not 1971 <= day.year <= 2200:
+    stored = text.endswith(":00Z") and (day - date(1970, 1, 1)).days * DAY in _STORED
+    if not (stored or 1971 <= day.year <= 2200):
         raise ValueError(f'"{text}" is outside the years 1971 to 2200')
     wall = datetime.combine(day, time_of_day()) + timedelta(minutes=_clock_minute(text, found))
     if found["offset"]:
@@ -123,7 +128,7 @@ def _instant(text: str, timezone: str, day: date | None) -> int:
 
 
 def parse_time(value: Any) -> int:
-    if type(value) is int and 365 * DAY <= value < 232 * 365 * DAY:
+    if type(value) is int and value in _STORED:
         return value
     return _instant(value.isoformat() if isinstance(value, datetime) else str(value), *_reading_in.get())
 

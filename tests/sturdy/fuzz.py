@@ -24,6 +24,8 @@ from pathlib import Path
 from random import Random
 
 from planner.formats.yaml_files import read_yaml
+from planner.ledger import Ledger, find_state
+from planner.ledger.plans import PROPOSED
 from tests.files.helpers import ZONE
 from tests.sturdy.mutations import add_oddity, replace_value, spoil_bytes, spoil_workbook
 from tests.sturdy.office import CHECKIN, SCHEDULES, furnish, planner
@@ -62,7 +64,7 @@ def _question(random, office):
     scenario = read_yaml(source).data
     commitments = source.parent / scenario["commitments"]
     event = read_yaml(commitments).data
-    scenario["commitments"] = "e.yaml"
+    scenario["commitments"], (approver,) = "e.yaml", event["approvers"]
     way = random.random()
     for _ in range(random.choice((1, 2, 2, 3)) if way < 0.7 else 0):
         add_oddity(random, event, scenario)
@@ -78,6 +80,11 @@ def _question(random, office):
         yield f"export e.yaml -o out{random.choice(EXPORTS)}"
         if random.random() < 0.3:
             yield f"report s.yaml {SEARCH}"
+        for plan in Ledger(find_state()).subjects(PROPOSED)[:1]:
+            yield f"approve {plan} --max-extra 5000 --as {approver} --yes"
+            if (yield f"apply {plan}") == 0:
+                assert (yield "verify") == 0, "what was just applied does not verify"
+                yield "undo e.yaml"
 
 
 def _schedule(random, office):

@@ -103,6 +103,22 @@ def test_a_loaded_question_takes_another_clock_and_no_other_state(desk):
         load(inputs, state="elsewhere")
 
 
+@pytest.mark.parametrize(("day", "zone"), [("1971-01-01", "Pacific/Guam"), ("2200-12-31", "Etc/GMT+12")])
+def test_a_plan_on_the_first_or_last_day_allowed_is_stored_and_read_back(desk, day, zone):
+    desk.edit(date=day, timezone=zone, hours=["00:00-24:00"])
+    desk.scenario["incident"] = [{"unavailable": "hall", "during": day}]
+    desk.save()
+    trust.apply(planning.plan(desk.scenario_path).plans[0])
+    assert trust.verify().ok
+
+
+def test_a_total_may_have_more_digits_than_a_typed_amount(desk):
+    most = "9" * 12
+    desk.edit(budget={"currency": "EUR", "limit": most, "committed": most})
+    assert trust.apply(desk.approved()).receipt.total_cost == int(most) + 100
+    assert trust.verify().ok
+
+
 def sequences(run):
     assert run("export", "event.yaml", "-o", "out.ics").exit_code == 0
     return numbered("out.ics")

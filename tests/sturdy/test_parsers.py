@@ -24,8 +24,8 @@ from planner.model.time import duration_text
 from tests.sturdy.office import HACKATHON, furnish
 
 
-def typed(*pieces):
-    return st.lists(st.sampled_from(pieces) | st.text(max_size=2), max_size=6).map("".join)
+def typed(pieces):
+    return st.lists(st.sampled_from(pieces.split("|")) | st.text(max_size=2), max_size=6).map("".join)
 
 
 @pytest.fixture(scope="module")
@@ -39,25 +39,7 @@ def hackathon(tmp_path_factory):
     return load(Path(__file__).parents[2] / HACKATHON, state=tmp_path_factory.mktemp("state"))
 
 
-WHEN = typed(
-    *[
-        "10:00",
-        "24:00",
-        "9",
-        "-",
-        "+",
-        "15m",
-        "3660d",
-        "0",
-        "pm",
-        "Mon",
-        "2026-11-07",
-        "2200-12-31",
-        "T",
-        "Z",
-    ],
-    " ",
-)
+WHEN = typed("10:00|24:00|9|-|+|15m|3660d|0|pm|Mon|2026-11-07|2200-12-31|T|Z| |from|until| to ")
 NAMES = st.sampled_from(["keynote", "KEYNOTE ", "hall-a", "Hall-A", "", "nothing"])
 
 
@@ -120,7 +102,7 @@ def test_an_edited_chat_approval_counts_only_for_what_it_says(need, data):
         assert (terms["currency"], Decimal(terms["max_extra"])) == (" ".join(words[3:-1]), Decimal(words[-1]))
 
 
-@given(typed("https://chat.example.org", "/pl/", "a" * 26, "a" * 13, "/", "..", "?"))
+@given(typed(f"https://chat.example.org|/pl/|{'a' * 26}|{'a' * 13}|/|..|?"))
 def test_a_post_is_named_by_26_characters_or_not_at_all(text):
     try:
         found = post_id(text)
@@ -130,7 +112,7 @@ def test_a_post_is_named_by_26_characters_or_not_at_all(text):
         assert len(found) == 26 and found.isalnum() and found in text
 
 
-@given(st.lists(typed("```", "`", "@all", "\n", "\r", "x" * 3000), max_size=5))
+@given(st.lists(typed("```|`|@all|\n|\r|" + "x" * 3000), max_size=5))
 def test_posted_text_cannot_leave_its_fence(lines):
     for message in verbatim(lines):
         assert len(message) <= LONGEST_MESSAGE
@@ -186,34 +168,7 @@ def test_a_reviewers_line_keeps_its_mark_however_it_is_dressed(bullet, mark, col
 
 
 CELLS = st.one_of(
-    typed(
-        *[
-            "10:00",
-            "9.30",
-            "1",
-            "12",
-            "31",
-            "2024",
-            "99999",
-            "pm",
-            "a.m.",
-            "-",
-            "/",
-            ".",
-            ",",
-            "h",
-            "Z",
-            "+02:00",
-            "June",
-            "Sat",
-            "day",
-            "noon",
-            "T",
-            "TBA",
-            "1e9",
-        ],
-        " ",
-    ),
+    typed("10:00|9.30|1|12|31|2024|99999|pm|a.m.|-|/|.|,|h|Z|+02:00|June|Sat|day|noon|T|TBA|1e9| "),
     st.integers(),
     st.floats(),
     st.booleans(),
@@ -254,7 +209,7 @@ def test_a_count_reads_alike_however_it_is_grouped(count, mark):
     assert read_count(f"{count:,}".replace(",", mark)) == read_count(float(count)) == count
 
 
-@given(typed(*["{", "}", "[", "]", ",", ":", '"', '"a"', "1", "//", "```", "\\ud800", "\\"], "\n", "\xa0"))
+@given(typed('{|}|[|]|,|:|"|"a"|1|//|```|\\ud800|\\|\n|\xa0'))
 def test_any_text_is_json_or_is_refused_with_its_file(text):
     try:
         assert parse_json(text, "f.json", "Ask again") == json.loads(text)

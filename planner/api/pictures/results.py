@@ -13,7 +13,7 @@ from planner.documents.results import Answer, Impact, Plans
 from planner.documents.views import PlanView, SearchView
 from planner.ledger.approvals import Approval
 from planner.ledger.views import PlanState, Timeline
-from planner.model.money import Money
+from planner.model.money import Total
 
 
 class Option(PlanView):
@@ -38,7 +38,7 @@ class Report(Answer):
     searched: Plans | None
     """The search made for this report, less its plans. None if a usable plan was at hand."""
     impact: Impact | None
-    spent: Money
+    spent: Total
     """`committed`, and every plan applied so far."""
     stress: Stress | None
     stress_outdated: bool
@@ -58,6 +58,9 @@ class Report(Answer):
         from planner.render.html.page import report_page
 
         return report_page(self)
+
+    def __repr__(self) -> str:
+        return f"Report of {self.event}: {self.output or 'not written to a file; its page is .html'}"
 
     def _repr_html_(self) -> str:
         from planner.render.html.page import framed_page

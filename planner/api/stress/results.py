@@ -7,7 +7,7 @@ from pydantic import Field
 from planner.documents.results import Answer
 from planner.model.base import Frozen
 from planner.model.findings import SearchStatus, Verdict
-from planner.model.money import ZERO, Money
+from planner.model.money import ZERO, Total
 
 
 class Repaired(Frozen):
@@ -17,8 +17,8 @@ class Repaired(Frozen):
     verdict: Verdict | None = None
     points: int | None = None
     bound: int | None = None
-    extra_cost: Money = ZERO
-    over_budget: Money = ZERO
+    extra_cost: Total = ZERO
+    over_budget: Total = ZERO
     rent: dict[str, int] = Field(default={})
     broken: tuple[str, ...] = ()
     """Commitments that the plan waives or misses."""
@@ -35,7 +35,7 @@ class Repaired(Frozen):
         return self.status in ("OPTIMAL", "INFEASIBLE")
 
     @property
-    def harm(self) -> tuple[int, int, int, Money]:
+    def harm(self) -> tuple[int, int, int, Total]:
         """No plan is worst. Undecided comes next, since it may turn out to be that."""
         tier = {"INFEASIBLE": 2, "UNKNOWN": 1}.get(self.status, 0)
         size = len(self.displaced) if self.points is None else self.points
@@ -57,8 +57,8 @@ class StressCase(Repaired):
 class Reserve(Frozen):
     """The money that pays for the best plan of any one case."""
 
-    amount: Money
-    over_budget: Money
+    amount: Total
+    over_budget: Total
     """The part that the budget does not already hold."""
     case: str | None
     """The costliest."""
@@ -81,7 +81,7 @@ class Extra(Frozen):
     """Cases that were proved to have no plan, and now have one."""
     promises_saved: int
     points_saved: int
-    cost_saved: Money
+    cost_saved: Total
     proved: bool
     """Every search behind these figures, with it and without, was proved."""
 
