@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from planner.api.files.importing import Imported
 from planner.api.stress.results import Stress
 from planner.delivery.views import Assessment, Assessments
 from planner.documents.results import Impact, Plans, Validation, Why
@@ -13,6 +14,7 @@ from planner.render.notebook import planning, record
 from planner.render.notebook.sheet import Sheet
 
 _SHEETS: dict[type, Callable[[Any], Sheet]] = {
+    Imported: planning.imported,
     Validation: planning.validation,
     Impact: planning.impact,
     Plans: planning.plans,

@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from planner.api.trouble import Trouble, save_scenario, with_trouble
 from planner.documents.event import Event
 from planner.documents.plan import Situation, Stage
@@ -94,6 +96,9 @@ def load_commitments(source: EventSource) -> Event:
     """Commitments from a file, a mapping in the file's form, or a model; checked alike."""
     if isinstance(source, str | os.PathLike):
         return yaml_files.load_event(Path(source))
+    if isinstance(source, BaseModel) and not isinstance(source, Event):
+        remedy = "Pass its .event" if isinstance(getattr(source, "event", None), Event) else "Pass the file"
+        raise BadInput(f"this {type(source).__name__} is not a set of commitments. {remedy}")
     return yaml_files.checked_event(source)
 
 

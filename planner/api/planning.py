@@ -26,10 +26,13 @@ from planner.ledger.clock import local_user
 from planner.ledger.folder import Location
 from planner.ledger.need import need_of_plan
 from planner.ledger.statements import channels_of
+from planner.model.findings import Finding
 from planner.model.money import plain
 from planner.model.placement import Repair
+from planner.model.time import DAY
 from planner.model.timetable import ROOM
 from planner.render.text import SHORT_HASH
+from planner.rules.problem import Problem
 
 if TYPE_CHECKING:
     from planner.solver import Progress
@@ -60,11 +63,19 @@ TIME_LIMIT = 10.0
 MOST_OPTIONS = 10
 
 
-def _notes(event: Event) -> Iterator[str]:
+def _notes(event: Event, problem: Problem, flaws: Sequence[Finding]) -> Iterator[str]:
     """What is allowed, but probably not meant."""
     for room in dict.fromkeys(each.room for each in event.activities.values() if each.room):
         if event.resources[room].kind is None:
             yield f'"{room}" is used as a room but has no kind, so nothing can replace it. Add kind: {ROOM}.'
+    for name in dict.fromkeys(name for flaw in flaws for name in flaw.activities):
+        job = problem.jobs[name]
+        days, rest = divmod(job.mode.duration, DAY)
+        if job.may.pause and days > 2 and not rest:
+            yield (
+                f"{name} pauses outside working hours, and has {days * 24} hours of work. "
+                f"If you meant {days} working days, write those in hours."
+            )
     if "timezone" not in event.model_fields_set:
         yield "No timezone is given, so times are read as UTC."
 
@@ -95,7 +106,7 @@ def validate(source: Source, *, state: Location | None = None) -> Validation:
         unplaced=unplaced,
         flaws=flaws,
         broken=broken,
-        notes=tuple(_notes(event)),
+        notes=tuple(_notes(event, problem, flaws)),
         next=inputs.again(command) if command else (),
     )
 

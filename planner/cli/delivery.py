@@ -10,9 +10,11 @@ from planner.cli.common import FILE, Body, command, emit, wants_json
 from planner.cli.signing import YES, confirm, signing_options
 
 if TYPE_CHECKING:
+    from rich.console import Console
+
     from planner.api.delivery import Voice
     from planner.api.signing import Via
-    from planner.delivery.views import Decision, Question
+    from planner.delivery.views import Assessments, Decision, Question
 
 NUMBER = click.IntRange(1, 2**31 - 1)
 FAMILY = click.option("--family", metavar="NAME", help="If the reviewer is a model, its family.")
@@ -50,9 +52,14 @@ def _ask(question: "Question") -> None:
 
 
 def emit_decision(decision: "Decision") -> None:
-    from planner.render.delivery import show_decision
+    from planner.render.delivery import show_decision, show_step
 
-    emit(decision, show_decision)
+    def show(out: "Console", result: "Decision") -> None:
+        show_decision(out, result)
+        if result.entry and result.question.action == "attest":
+            show_step(out, click.get_current_context().params["commitments"], [result.assessment])
+
+    emit(decision, show)
 
 
 @command
@@ -83,7 +90,11 @@ def assess(
     GITHUB_TOKEN if that is set.
     """
     from planner.api import delivery
-    from planner.render.delivery import show_assessments
+    from planner.render.delivery import show_assessments, show_step
+
+    def show(out: "Console", found: "Assessments") -> None:
+        show_assessments(out, found)
+        show_step(out, commitments, found.commitments)
 
     if commitments and not (github or environment):
         result = delivery.assess(commitments, *ids, pull=pull, recording=recording, post=post, state=state)
@@ -91,7 +102,7 @@ def assess(
         result = delivery.look_up(github, pull, environment=environment or "production")
     else:
         raise click.UsageError("Give either a commitments file, or --github OWNER/REPO with --pull N.")
-    emit(result, show_assessments, int(not result.ok))
+    emit(result, show, int(not result.ok))
 
 
 @command

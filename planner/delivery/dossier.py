@@ -234,6 +234,7 @@ class Dossier:
         cards = tuple(Card.of(item) for item in position.evidence if item.kind != "terms" or self.edit)
         reviews = (Review.model_validate(entry.data["content"]) for entry in self.entries(records.REVIEWED))
         seen = self.last(records.ASSESSED)
+        advice, step = (None, ()) if accepted else self._next(last, cards)
         return Assessment(
             id=self.id,
             promise=self.terms.promise,
@@ -250,23 +251,27 @@ class Dossier:
             accepted_by=last.by if accepted else None,
             recorded=any(card.recorded for card in cards),
             changed_at=seen.at if seen else None,
-            next=None if accepted else self._next(last, cards),
+            next=advice,
+            step=step,
         )
 
-    def _next(self, last: Transition, cards: tuple[Card, ...]) -> str:
+    def _next(self, last: Transition, cards: tuple[Card, ...]) -> tuple[str, tuple[str, ...]]:
         if self.edit:
-            return "Undo the edit, or have the pinned approvers take it with planner publish."
+            return "Undo the edit, or have the pinned approvers take it with planner publish.", ()
         if last.destination == "HALTED":
-            return "An approver must replan it with planner agree; to change its scope, publish first."
+            return "An approver must replan it with planner agree; to change its scope, publish first.", ()
         if last.destination == "REJECTED":
-            return "Mend it and assess again."
+            return "Mend it and assess again.", ()
         if lacking := [card for card in cards if card.standing != "yes"]:
             ways = {"attested": "planner attest", "sealed": "planner proof"}
             needs = (f"{card.name} ({ways.get(card.kind, 'GitHub')})" for card in lacking)
-            return f"It still needs {', '.join(needs)}."
+            words = (("attest", card.name, "--source", "TEXT") for card in lacking if card.kind == "attested")
+            return f"It still needs {', '.join(needs)}.", next(words, ())
         if self.terms.asks(Reviewed) and last.destination != "REVIEWED":
-            return "Someone other than its author must review it, with planner review."
-        return "An approver can accept it, with planner accept. Until then it may not be called kept."
+            return "Someone other than its author must review it, with planner review.", ()
+        return "An approver can accept it, with planner accept. Until then it may not be called kept.", (
+            "accept",
+        )
 
 
 def _objection(name: str, summary: str, last: Transition) -> Evidence:

@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from pydantic import Field
+
 from planner.delivery.evidence import Evidence, Readiness, Standing, standing
 from planner.delivery.machine import State
 from planner.model.base import Frozen, Id
@@ -70,6 +72,8 @@ class Assessment(Displayed, Frozen):
     """When the ledger last saw this assessment change."""
     next: str | None = None
     """What would move it on."""
+    step: tuple[str, ...] = Field(default=(), exclude=True)
+    """That as a command, if there is one, less the commitments file and the id."""
 
 
 class Assessments(Displayed, Frozen):

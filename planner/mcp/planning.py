@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from planner.api import planning, reasons
 from planner.api.trouble import Trouble
@@ -26,27 +26,29 @@ from planner.mcp.summaries import (
     search_of,
 )
 from planner.mcp.tool import tool
-from planner.model.base import Frozen
+from planner.model.base import Frozen, listed
 from planner.model.findings import Verdict
 from planner.render.text import SHORT_HASH, command_line
 
 Seconds = Annotated[float, Field(gt=0, le=600, description="Seconds to search for.")]
+Words = Annotated[tuple[str, ...], BeforeValidator(listed)]
+"""The schema asks for a list, but one item by itself is understood."""
 
 
 class Incident(Frozen):
     file: str
     """A scenario file, or a commitments file with lose, delay or overrun. A path from the server's root."""
-    lose: tuple[str, ...] = ()
+    lose: Words = ()
     """Rooms, people or machines that are unavailable, by id or name."""
-    during: tuple[str, ...] = ()
+    during: Words = ()
     """When they are: "13:00-17:00", "from 13:00" or "2026-11-07 13:00-17:00". Default: always."""
-    delay: tuple[str, ...] = ()
+    delay: Words = ()
     """Each as "ACTIVITY=15m" or "ACTIVITY=14:30"."""
-    overrun: tuple[str, ...] = ()
+    overrun: Words = ()
     """Each as "ACTIVITY=15m"."""
-    back: tuple[str, ...] = ()
+    back: Words = ()
     """Resources that an applied plan took as lost, and that are available again."""
-    offer: tuple[str, ...] = ()
+    offer: Words = ()
     """Further rooms that the repair may use, each as "ROOM" or "ROOM=SEATS"."""
     now: str | None = None
     """Default: the real clock, while the event is under way."""
@@ -164,9 +166,9 @@ def evaluate(root: Root, given: Candidates) -> Evaluation:
 
 
 class Steered(Incident):
-    keep: tuple[str, ...] = ()
+    keep: Words = ()
     """Activities that must stay as they are."""
-    avoid: tuple[str, ...] = ()
+    avoid: Words = ()
     """Resources that nothing may newly use."""
     max_spend: str | int | None = None
     """The most new spending, in the budget's currency, such as "3000"."""
@@ -227,6 +229,8 @@ class Explanation(Question):
     plan_hash: str | None = None
     """The best plan, which this explains."""
     ledger_entry: int | None = None
+    applied: bool = False
+    """That plan is applied, and this is how things stood before it."""
     change: Change | None = None
     reasons: tuple[str, ...]
     otherwise: Trial | None = None
@@ -242,7 +246,7 @@ def why(root: Root, given: Doubt) -> Explanation:
     otherwise = None
     if trial:
         otherwise = Trial(
-            **cited(inputs.ledger, trial.plan),
+            **cited(inputs.ledger, None if found.applied else trial.plan),
             answer=trial.sentence,
             search=search_of(trial.search),
             breaks=[each.message for each in trial.breaks],
@@ -255,6 +259,7 @@ def why(root: Root, given: Doubt) -> Explanation:
         **cited(inputs.ledger, found.plan),
         search=search_of(found.search),
         steering=found.steering,
+        applied=found.applied,
         change=change_of(found.change) if found.change else None,
         reasons=found.reasons,
         otherwise=otherwise,

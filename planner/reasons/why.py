@@ -8,6 +8,7 @@ from planner.documents.reasons import Conflict
 from planner.documents.results import Trial, Why
 from planner.documents.views import PlanView, SearchView
 from planner.model.findings import Finding
+from planner.model.incident import Withdrawal
 from planner.model.job import Job
 from planner.model.money import show_money
 from planner.model.placement import Part, Placement, Repair
@@ -42,6 +43,14 @@ def _knock_on(finding: Finding, job: Job, repair: Repair) -> str:
     return f"it {how} {names(others)}: left as it is, {finding.message}"
 
 
+def _first_of_each(findings: Sequence[Finding]) -> list[Finding]:
+    """Long work meets the same clash on each of its days."""
+    first: dict[object, Finding] = {}
+    for each in findings:
+        first.setdefault((each.rule, frozenset(each.subjects)), each)
+    return list(first.values())
+
+
 def _reasons(question: Question, plan: PlanView, job: Job) -> Iterator[str]:
     """Why it changed, or did not."""
     problem, repair = question.problem, plan.document.repair
@@ -58,10 +67,12 @@ def _reasons(question: Question, plan: PlanView, job: Job) -> Iterator[str]:
         yield from (f"the plan's other changes or rentals settle this: {each}" for each in own)
         if not own:
             yield "the incident does not displace it, and the plan does not need it to make way"
+    elif any(isinstance(fact, Withdrawal) for fact in question.situation.scenario.incident):
+        yield "the plan undoes an applied one, so it goes back to where it was"
     else:
         back = _breaks(problem, repair, job.id, job.base)
-        direct = [each.message for each in back if each.message in own]
-        yield from direct or (_knock_on(each, job, repair) for each in back)
+        direct = [each.message for each in _first_of_each(back) if each.message in own]
+        yield from direct or (_knock_on(each, job, repair) for each in _first_of_each(back))
         if not back:
             yield "it could stay as it is, with nothing broken; this plan is not the best"
 

@@ -1,6 +1,6 @@
 """Assessments, decisions, traces and figures, for the terminal and for chat."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from planner.delivery.views import (
@@ -14,7 +14,7 @@ from planner.delivery.views import (
     Ratio,
     Trace,
 )
-from planner.render.text import SHORT_HASH, counted, hanging, line, table
+from planner.render.text import SHORT_HASH, Trimmed, counted, hanging, line, next_step, table
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -92,6 +92,13 @@ def show_assessments(out: "Console", result: Assessments) -> None:
         out.print(line(f"Posted to chat as {result.post}."))
 
 
+def show_step(out: "Console", file: object, assessments: Iterable[Assessment]) -> None:
+    """The command that moves the first of these on."""
+    if found := next((each for each in assessments if each.step), None):
+        out.print()
+        next_step(out, found.step[0], file, found.id, *found.step[1:], "--as", "NAME")
+
+
 def _flat(value: Any) -> str:
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key}: {_flat(each)}" for key, each in value.items() if each) + "}"
@@ -115,7 +122,7 @@ def show_question(out: "Console", question: Question) -> None:
             if key not in ("type", "version", "terms") and value:
                 for index, text in enumerate(_listed(value)):
                     rows.add_row(line(("" if index else key, "dim")), line(text))
-        out.print(rows)
+        out.print(Trimmed(rows))
     out.print(line(("Hash ", "dim"), question.hash), soft_wrap=True)
 
 
@@ -154,7 +161,7 @@ def show_trace(out: "Console", result: Trace) -> None:
         rows.add_row(
             str(each.entry), line((when, "dim")), line((summary, "bold" if each.destination else ""))
         )
-    out.print(rows)
+    out.print(Trimmed(rows))
 
 
 def _share(ratio: Ratio) -> str:
@@ -175,4 +182,4 @@ def show_figures(out: "Console", result: Figures) -> None:
     }
     for name, ratio in named.items():
         rows.add_row(line(name), _share(ratio))
-    out.print(rows)
+    out.print(Trimmed(rows))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from planner.model.money import show_money
-from planner.render.text import Piece, console, counted, line, next_step, table
+from planner.render.text import Piece, Trimmed, console, counted, line, next_step, table
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -105,7 +105,8 @@ def show_stress(out: "Console", result: "Stress", top: int = 15) -> None:
         points = "-" if case.points is None else f"{case.points:,}"
         cost = show_money(case.extra_cost, result.currency) if case.extra_cost else "-"
         rows.add_row(line(case.name), points, *[line(cost)] * priced, line(*case_outcome(case)))
-    out.print("", rows, sep="\n")
+    out.print()
+    out.print(Trimmed(rows))
     if 0 < top < len(cases):
         out.print(line((f"And {len(cases) - top:,} more: --top 0 or --json lists all.", "dim")))
     out.print()

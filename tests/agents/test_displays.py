@@ -40,7 +40,9 @@ def results():
     question = event, {"name": EVIL, "incident": [{"unavailable": room}], "plans": cancel}
     stuck = planner.vary(question, commitments={"may": {"cancel": False}})
     judged = planner.evaluate(question, record=True)
+    Path("day.csv").write_text("title,start,end\nTalk,2020-05-01 10:00,11:00\n")
     return {
+        "import_schedule": planner.import_schedule("day.csv", timezone="UTC", name=EVIL),
         "validate": planner.validate(event),
         "impact": planner.impact(question),
         "evaluate": judged,
@@ -143,7 +145,7 @@ def test_exploring_writes_nothing(samples):
     before = files()
     best = explore()
     assert best.verdict == "PASS" and files() == before
-    with pytest.raises(planner.BadInput, match="No plan"):
+    with pytest.raises(planner.BadInput, match="not recorded"):
         planner.apply(best)
 
     planner.publish("commitments/hackathon.yaml")

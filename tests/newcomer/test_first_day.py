@@ -135,3 +135,49 @@ def test_work_that_pauses_is_counted_in_hours():
     with pytest.raises(planner.BadInput, match="hours of work"):
         planner.impact(SITE, trouble=planner.Trouble(overrun=["frame=3d"]))
     assert planner.impact(SITE, trouble=planner.Trouble(overrun=["frame=24h"])).facts == ("frame takes 64h",)
+
+
+def test_working_days_written_as_days_are_pointed_out():
+    activities = {
+        "frame": {"start": "2025-04-07 08:00", "duration": "5d"},
+        "roof": {"start": "2025-04-14 08:00", "duration": "8h", "after": "frame"},
+    }
+    assert (
+        "frame pauses outside working hours, and has 120 hours"
+        in planner.validate({**SITE, "activities": activities}).notes[0]
+    )
+
+
+def test_a_deadline_without_a_time_says_what_to_add():
+    with pytest.raises(planner.BadInput, match="Write 2025-04-30 17:00"):
+        planner.validate({**SITE, "commitments": {"keys": {"rule": "finish", "by": "2025-04-30"}}})
+
+
+def test_why_goes_back_to_the_plan_that_changed_it(run, day):
+    run("apply", (first := best(run, *FLOOD, "--offer", "Annex=100")["hash"]))
+    run("apply", (second := best(run, "--delay", "Metrics layers=10m", "--now", "14:00")["hash"]))
+    assert [planner.why(DAY, name).plan.hash for name in ("Schema migrations", "Metrics layers")] == [
+        first,
+        second,
+    ]
+    way_back = planner.undo(DAY).best
+    planner.approve(way_back)
+    planner.apply(way_back)
+    assert "undoes" in planner.why(DAY, "Metrics layers").reasons[0]
+
+
+def test_the_suggested_commands_lead_to_acceptance(run):
+    Path("fair.yaml").write_text("name: Fair\ncommitments:\n  ramp: {proof: {built: {attested_by: NAME}}}\n")
+    result = run("assess", "fair.yaml")
+    for _ in ("attest", "accept"):
+        result = run(*result.output.rpartition("Next: planner ")[2].split(), "--yes")
+    assert planner.assess("fair.yaml").commitments[0].can_claim_complete
+
+
+def test_a_notebook_is_told_what_is_missing(day):
+    found = planner.import_schedule("schedules/devday.csv", timezone="UTC")
+    assert repr(found).startswith("devday: 14 activities and 4 rooms")
+    with pytest.raises(planner.BadInput, match=r"Pass its \.event"):
+        planner.plan(found)
+    with pytest.raises(planner.BadInput, match="record=True"):
+        planner.approve(planner.plan(found.event, trouble=planner.Trouble(lose="Studio")).best)

@@ -17,6 +17,7 @@ from planner.errors import BadInput, Refused
 from planner.formats.listing import Draft, Listing, refusal, some
 from planner.ledger.folder import Location, write_whole
 from planner.model.base import Frozen
+from planner.model.display import Displayed
 from planner.model.findings import Finding
 from planner.model.source import DateOrder, Reading, Source, SourceFormat
 from planner.model.timetable import ROOM
@@ -28,7 +29,7 @@ class Parked(Frozen):
     reason: str
 
 
-class Imported(Frozen):
+class Imported(Displayed, Frozen):
     """What an import read, assumed and found."""
 
     name: str

@@ -62,15 +62,20 @@ def _last_best(inputs: Inputs) -> _Known | None:
     return _answering(inputs, plans.find_plan(inputs.ledger, searched[-1].subject)) if searched else None
 
 
-def _recalled(inputs: Inputs, plan: str | PlanView | None) -> tuple[Inputs, _Known] | None:
+def _recalled(inputs: Inputs, plan: str | PlanView | None, activity: str) -> tuple[Inputs, _Known] | None:
     """With no incident stated, that of the plan named, or of the last one found or applied."""
-    if plan is None:
+    if (wanted := plan) is None:
         entries = inputs.ledger.entries(inputs.event.name, plans.PROPOSED, plans.APPLIED)
-        led = [x for x in entries if x.kind == plans.APPLIED or x.data["search"]]
+        led = [x for x in entries if x.kind == plans.APPLIED or x.data["name"] == "best"]
         if not led:
             return None
-        plan = led[-1].subject
-    proposal = plans.find_plan(inputs.ledger, plan.hash if isinstance(plan, PlanView) else plan)
+        wanted = led[-1].subject
+        if any(stage.hash == wanted for stage in inputs.situation.history):
+            from planner.api.steering import find_activity
+
+            name = find_activity(activity, inputs.problem)
+            wanted = next((x.hash for x in reversed(inputs.situation.history) if name in x.changes), wanted)
+    proposal = plans.find_plan(inputs.ledger, wanted.hash if isinstance(wanted, PlanView) else wanted)
     then, origin = proposal.document().situation, proposal.origin
     if then.mend or proposal.event != inputs.event.name or proposal.latest["verdict"] == "FAIL":
         return None
@@ -82,6 +87,8 @@ def _recalled(inputs: Inputs, plan: str | PlanView | None) -> tuple[Inputs, _Kno
         now = inputs.situation.model_copy(update={"scenario": then.scenario, "mend": False})
         inputs = replace(inputs, situation=now)
     if (known := _answering(inputs, proposal)) is None:
+        if inputs.event_path is None and plan is None:
+            return None  # Varied commitments are a question of their own.
         raise BadInput(
             f"plan {proposal.hash[:SHORT_HASH]} is out of date. State the incident again, as for planner plan"
         )
@@ -125,7 +132,8 @@ def why(
 ) -> Why:
     """Why a plan changes an activity, or does not, and what keeping it, or putting it in that room or at that
     time, would break or cost. The plan is the one named, else the best one last found, else searched for.
-    Given commitments and no incident, it speaks of the last plan that was found or applied."""
+    Given commitments and no incident, it speaks of the last plan found or, once that is applied, of the last
+    applied plan that changed the activity."""
     seconds, inputs = checked_seconds(time_limit), load(source, state=state, trouble=trouble, clock=clock)
     if inputs.applied:
         return Why(**inputs.answer(), next=inputs.by_hash("status"))
@@ -134,7 +142,7 @@ def why(
     from planner.reasons.why import with_best, with_reasons
 
     known, applied = None, {stage.hash for stage in inputs.situation.history}
-    if inputs.scenario is None and inputs.words and (recalled := _recalled(inputs, plan)):
+    if inputs.scenario is None and (recalled := _recalled(inputs, plan, activity)):
         inputs, known = recalled
     elif plan is not None:
         inputs, known = _named(inputs, plan)

@@ -15,13 +15,13 @@ from planner.documents.event import Event
 from planner.documents.plan import PlanDocument
 from planner.documents.resolve import resolve
 from planner.documents.views import PlanView
-from planner.errors import Refused
+from planner.errors import BadInput, Refused
 from planner.graph.facts import fact_sentence
 from planner.ledger import Ledger, find_state, pins
 from planner.ledger.approvals import Prove, Standing, decisions, standing
 from planner.ledger.folder import Location
 from planner.ledger.need import Need, need_of_plan
-from planner.ledger.plans import APPLIED, Proposal, find_plan
+from planner.ledger.plans import APPLIED, PROPOSED, Proposal, find_plan
 from planner.ledger.receipts import SearchClaim
 from planner.ledger.statements import Digest, Signed
 from planner.ledger.views import PlanState, Shown, Written
@@ -84,6 +84,11 @@ def open_ledger(state: Location | None, now: datetime | None = None) -> Ledger:
 
 
 def proposal_of(ledger: Ledger, plan: PlanName) -> Proposal:
+    if isinstance(plan, PlanView) and not ledger.subjects(PROPOSED, plan.hash):
+        raise BadInput(
+            f"Plan {plan.hash[:12]} is not recorded in {ledger.folder}. One made from commitments in memory "
+            "is recorded only with record=True; one made with state= needs the same here."
+        )
     return find_plan(ledger, plan.hash if isinstance(plan, PlanView) else plan)
 
 

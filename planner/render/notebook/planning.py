@@ -19,6 +19,7 @@ from planner.render.terminal.plans import change_summary, money_summary
 from planner.render.text import SHORT_HASH
 
 if TYPE_CHECKING:
+    from planner.api.files.importing import Imported
     from planner.api.stress.results import Stress
 
 Row = tuple[object, ...]
@@ -45,6 +46,15 @@ def _findings(**kinds: Iterable[Finding]) -> Table:
     return Table(
         "kind rule subjects message",
         lambda: ((kind, it.rule, it.subjects, it.message) for kind, found in kinds.items() for it in found),
+    )
+
+
+def imported(result: "Imported") -> Sheet:
+    size = counted(result.activities, "activity", "activities")
+    return Sheet(
+        f"{result.name}: {size} and {counted(result.rooms, 'room')}, in {result.timezone}",
+        [f"Assumed: {each}" for each in result.assumed],
+        {"flaws": _findings(flaw=result.flaws), "parked": Table.of(result.parked, "activity title reason")},
     )
 
 

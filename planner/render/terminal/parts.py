@@ -57,7 +57,7 @@ def show_question(out: Console, answer: Answer, steering: Sequence[str] = ()) ->
         out.print(
             line(("Already applied", "bold green"), f", as plan {answer.already_applied[:SHORT_HASH]}.")
         )
-        out.print("For a new incident, write a new scenario: it starts from that plan.")
+        out.print("Any other incident starts from that plan.")
         show_next(out, answer.next)
     return not answer.already_applied
 

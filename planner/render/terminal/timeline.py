@@ -139,7 +139,9 @@ def show_timeline(out: Console, plan: PlanView) -> None:
         out.print()
         out.print(line((title.ljust(label + 5), "bold"), (axis.ticks(), "dim")), soft_wrap=True)
         left = {bar.lane for bar in members if bar.look == "was"}
-        for lane in sorted(lanes, key=lambda lane: (lane not in left, lane)):
+        # Rooms go by name. Tasks, which are their own lanes, go in the order of the work.
+        tasks = {each.activity: at for at, each in enumerate(in_reading_order(plan.changes))}
+        for lane in sorted(lanes, key=lambda lane: (lane not in left, tasks.get(lane, -1), lane)):
             closed = [_Bar(lane, each, "closed") for each in closures(problem, lane, span)]
             name = line(lane)
             if name.cell_len > label:
