@@ -2,6 +2,7 @@
 
 In a `console` block, what follows a `$` line is that command's output at 80 columns, with `...` for lines
 left out. A command that is shown without output must exit 0. `$PLAN` is the last usable plan's hash.
+The lines of a here-document (`<<'END'`) belong to their command.
 `python` blocks are run, and `pycon` blocks are doctests. No other block is run.
 """
 
@@ -66,7 +67,7 @@ class Reader:
 
     def enter(self, command):
         """The planner runs in this process, which is quicker, unless the line needs a shell."""
-        words = shlex.split(command.replace("$PLAN", os.environ["PLAN"]), comments=True)
+        words = shlex.split(command.partition("\n")[0].replace("$PLAN", os.environ["PLAN"]), comments=True)
         unquoted = re.sub(r""""[^"]*"|'[^']*'""", "", command.replace("$PLAN", ""))
         if words[0] == "planner" and not re.search(r"[|<>;&$*]", unquoted):
             result = CliRunner().invoke(cli, words[1:], catch_exceptions=False, terminal_width=78)
@@ -85,6 +86,9 @@ class Reader:
         before, *steps = re.split(r"^\$ ", text.replace("\\\n", ""), flags=re.M)
         assert steps and not before, f"{place}: a console block starts with a $ line"
         for command, _, shown in (step.partition("\n") for step in steps):
+            if fed := re.search(r"<<'(\w+)'$", command):
+                lines, end, shown = shown.partition(f"{fed[1]}\n")
+                command += f"\n{lines}{end}"
             code, printed = self.enter(command)
             printed = printed.replace(f"{Path.cwd()}{os.sep}", "")
             if not (agrees(shown, printed) if set(steady(shown)) - {"..."} else code == 0):
