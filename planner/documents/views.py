@@ -65,6 +65,18 @@ class PlanView(Displayed, Frozen):
     changes: tuple[ChangeView, ...]
     document: PlanDocument = Field(exclude=True, repr=False)
 
+    @property
+    def missed_lines(self) -> list[str]:
+        """One sentence for each soft commitment that it misses, however many times it does."""
+        said: dict[str, list[str]] = {}
+        for each in self.missed:
+            promise = self.document.situation.event.commitments[each.subjects[0]].promise
+            label = each.subjects[0] + (f' ("{promise}")' if promise else "") + ": "
+            said.setdefault(label, []).append(each.message.removeprefix(label))
+        for how in said.values():
+            how[4:] = [f"and {len(how) - 4:,} more"] if how[5:] else how[4:]
+        return [label + "; ".join(how) for label, how in said.items()]
+
 
 class SearchView(Frozen):
     status: SearchStatus

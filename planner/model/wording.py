@@ -42,7 +42,9 @@ class Say:
             return "all times" if end >= ALWAYS[1] else f"any time before {self.time(end)}"
         if end >= ALWAYS[1]:
             return f"any time from {self.time(start)}"
-        if self.date(start) == self.date(max(start, end - 1)):
+        if start == end:
+            return self.time(start)
+        if self.date(start) == self.date(end - 1):
             if self.date(end) == self.date(start):
                 return f"{self.time(start)}-{local(end, self.timezone):%H:%M}"
             return f"{self.time(start)}-24:00"

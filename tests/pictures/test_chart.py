@@ -46,7 +46,7 @@ def test_a_project_is_drawn_by_resource_and_no_bar_hides_another():
 def test_a_milestone_at_the_very_end_is_drawn():
     work = {"start": "10:00", "duration": "2h"}
     (panel,) = Canvas(situation_of({"work": work, "end": {"start": "12:00", "duration": "0m"}})).whole()
-    assert drawn(panel.lanes) == {"no resource": [(None, 0, 100), (None, 99.6, 0.4)]}
+    assert drawn(panel.lanes) == {"no resource": [(None, 0, 96.77), (None, 96.77, 0.4)]}
 
 
 def test_ordinary_closing_hours_are_not_drawn_as_an_outage():

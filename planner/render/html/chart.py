@@ -82,7 +82,8 @@ def slot(part: PartView) -> str:
     through = part.end - part.start >= timedelta(days=1)
     end = f" to {day_name(part.end)} " if through else "\N{EN DASH}"
     room = f", {part.room}" if part.room else ""
-    return f"{day_name(part.start)} {part.start:%H:%M}{end}{part.end:%H:%M}{room}"
+    until = f"{end}{part.end:%H:%M}" if part.end != part.start else ""
+    return f"{day_name(part.start)} {part.start:%H:%M}{until}{room}"
 
 
 def _items(entry: Entry, parts: Sequence[PartView], look: str, number: int | None = None) -> Iterator[_Item]:
@@ -124,6 +125,8 @@ def _frames(items: Sequence[_Item], timezone: str) -> Iterator[tuple[str, Span, 
         end += -local(end, timezone).minute % 60
         last = local(max(start, end - 1), timezone).date()
         title = day_name(day) if daily or last == day else f"{day_name(day)} to {day_name(last)}"
+        if any(item.span[0] == end for item in members):
+            end += (end - start) // 25  # A project ends in a milestone, which needs room to be seen.
         yield title, (start, max(end, start + 120)), members
 
 

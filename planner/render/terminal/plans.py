@@ -119,7 +119,7 @@ def show_plan(
     listing(out, "It fails because", "bold red", [each.message for each in plan.violations], MOST_VIOLATIONS)
     # Whoever approves must see every exception, however many there are.
     listing(out, "Needs approval for", "bold yellow", exception_lines(plan))
-    listing(out, "Misses these soft commitments", "bold", [each.message for each in plan.missed], MOST_LISTED)
+    listing(out, "Misses these soft commitments", "bold", plan.missed_lines, MOST_LISTED)
     listing(out, "Assumes, unconfirmed", "bold", plan.assumptions)
     out.print()
     out.print(*map(line, _spending(plan)), sep="\n")
@@ -153,7 +153,7 @@ def show_brief(out: Console, plan: PlanView) -> None:
         out.print(hanging(" ", sentence))
     notes = {
         "Needs approval:": _brief_exceptions(plan),
-        "Misses:": [each.message for each in plan.missed],
+        "Misses:": plan.missed_lines,
         "Assumes:": plan.assumptions,
     }
     for label, messages in notes.items():

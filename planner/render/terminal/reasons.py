@@ -51,7 +51,7 @@ def _show_trial(out: Console, trial: Trial, best: str, applied: bool) -> None:
     if trial.spared:
         out.print(line(f"No longer changed: {names(trial.spared, MOST_LISTED)}."))
     listing(out, "Needs approval for", "bold yellow", exception_lines(plan))
-    listing(out, "Misses these soft commitments", "bold", [each.message for each in plan.missed], MOST_LISTED)
+    listing(out, "Misses these soft commitments", "bold", plan.missed_lines, MOST_LISTED)
     out.print()
     out.print(line(money_summary(plan)))
     if applied:

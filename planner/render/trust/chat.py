@@ -22,7 +22,7 @@ def evaluation_lines(plan: Shown) -> list[str]:
         "It fails because": [each.message for each in plan.violations],
         "Needs approval for": [each.message for each in plan.exceptions],
         "Edits to the pinned commitments": unsaid_edits(plan),
-        "Misses these soft commitments": [each.message for each in plan.missed],
+        "Misses these soft commitments": plan.missed_lines,
         "Assumes, unconfirmed": plan.assumptions,
     }
     lines = [f"{plan.event}: plan {plan.name} is {plan.verdict}", f"Plan {plan.hash}"]
