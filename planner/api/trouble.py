@@ -62,6 +62,8 @@ def find_id(typed: str, noun: str, names: Mapping[str, str | None]) -> str:
         return typed
     wanted = typed.strip().casefold()
     matches = [each for each, name in names.items() if wanted in (each.casefold(), (name or each).casefold())]
+    # Nobody types the nickname in "K.1.105 (La Fontaine)".
+    matches = matches or [each for each in names if each.casefold().partition(" (")[0] == wanted]
     if len(matches) > 1:
         raise BadInput(f'"{typed}" could be any of {", ".join(matches[:12])}. Give one of these ids')
     if not matches:

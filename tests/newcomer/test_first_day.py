@@ -188,3 +188,12 @@ def test_a_promise_that_is_missed_three_times_is_named_once(day):
     plan = planner.plan(DAY, trouble=trouble, options=3)["option-3"]
     (said,) = plan.missed_lines
     assert (len(plan.missed), said.count("gaps-stay-free"), said.count(" runs ")) == (3, 1, 3)
+
+
+def test_a_nickname_can_be_left_off_unless_it_is_all_that_differs():
+    event = {"name": "Fair", "resources": {"K.1 (La Fontaine)": {}, "Hall (east)": {}, "Hall (west)": {}}}
+    assert planner.impact(event, trouble=planner.Trouble(lose="k.1")).facts == (
+        "K.1 (La Fontaine) is unavailable",
+    )
+    with pytest.raises(planner.BadInput, match="could be any of"):
+        planner.impact(event, trouble=planner.Trouble(lose="Hall"))
