@@ -5,6 +5,7 @@ The terminal's figure is the whole process. The other two are calls to code that
 """
 
 import argparse
+import gc
 import os
 import shutil
 import sys
@@ -55,15 +56,14 @@ def prepare(size: int, seed: int) -> list[Step]:
     case.commitments["commitments"]["slides"] = {"proof": {"online": {"attested_by": ["organizer"]}}}
     case.write(Path())
     with tempfile.TemporaryDirectory() as state:
-        best = planner.plan(SCENARIO, state=state, time_limit=30).best
-        planner.save_candidate(best, CANDIDATE, name="mine", state=state)
-        scenario = yaml.load(Path(CANDIDATE).read_text(), yaml.BaseLoader)
-        scenario["plans"]["mine"]["rent"] = {"av-kit": 1}  # Over budget, so it needs approval.
-        Path(CANDIDATE).write_text(yaml.safe_dump(scenario))
+        hit = planner.impact(SCENARIO, state=state).displaced
+        # The rental is over budget, so this needs approval.
+        mine = {"changes": {name: {"cancel": True} for name in hit}, "rent": {"av-kit": 1}}
+        Path(CANDIDATE).write_text(yaml.safe_dump(case.scenario | {"plans": {"mine": mine}}))
         plan = planner.evaluate(CANDIDATE, state=state).best.hash
         for kind in ("csv", "xml"):
             planner.export_schedule(EVENT, f"source.{kind}", state=state)
-    return list(steps(plan, best.changes[0].activity))
+    return list(steps(plan, hit[0]))
 
 
 def steps(plan: str, moved: str) -> Iterator[Step]:
@@ -99,6 +99,7 @@ def steps(plan: str, moved: str) -> Iterator[Step]:
 
 
 def timed(action: Callable[[], object], cpu: Callable[[], float]) -> Took:
+    gc.collect()  # What an earlier step left behind is not this one's cost.
     began = Took(time.perf_counter(), cpu())
     action()
     return Took(time.perf_counter() - began.wall, cpu() - began.cpu)
