@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from planner.documents.plan import Basis, Stage
 from planner.model.canonical import digest
 from planner.model.incident import ActivityFact
 from planner.model.job import Job, Mode, Remedies, share_out
@@ -11,9 +12,21 @@ from planner.model.placement import CANCELLED, Part, Placement
 from planner.model.timetable import Activity, May, Points, Resource
 
 
-def basis_of(activity: Activity) -> str:
-    """A digest of where the file places an activity."""
-    return digest([activity.start, activity.duration, activity.room, activity.uses, activity.parked])[:16]
+def basis_of(activity: Activity) -> Basis:
+    place, uses = digest([activity.start, activity.room, activity.parked]), digest(activity.uses)
+    return Basis(place=place[:16], duration=activity.duration, uses=uses[:16])
+
+
+def as_edited(job: Job, stage: Stage) -> Placement | None:
+    """An applied change, with the file's later edits on top. None if the file now places it elsewhere."""
+    placement, then, now = stage.changes[job.id], stage.basis.get(job.id), basis_of(job.activity)
+    if then is None or then.place != now.place:
+        return None
+    mode = job.modes[placement.alternative]
+    if placement.parts and then.duration != now.duration:
+        worked = sum(each.duration for each in stage.done.get(job.id, ()) if len(each.parts) == 1)
+        placement = replace(placement, duration=max(0, mode.duration - worked))
+    return replace(placement, uses=mode.uses) if placement.parts and then.uses != now.uses else placement
 
 
 def remedies(own: May, default: May, plenary: bool) -> Remedies:

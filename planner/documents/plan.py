@@ -10,6 +10,16 @@ from planner.model.placement import Placement, Repair
 from planner.model.policy import Policy
 
 
+class Basis(Frozen):
+    """An activity's entry in the file when a plan changed it. Whatever is edited later, the file wins."""
+
+    place: str
+    """A digest of its start, its room and whether it is parked."""
+    duration: int
+    uses: str
+    """A digest."""
+
+
 class Stage(Frozen):
     """An applied plan, as far as later plans need it."""
 
@@ -22,8 +32,7 @@ class Stage(Frozen):
     """Commitment: the activities for which it was signed away."""
     done: dict[str, tuple[Placement, ...]] = {}
     """What had been done of each interrupted activity; `changes` places the remainder."""
-    basis: dict[str, str] = {}
-    """A digest of each changed activity's entry in the file. If that is edited later, the file wins."""
+    basis: dict[str, Basis] = {}
 
 
 class Edits(Frozen):

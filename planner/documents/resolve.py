@@ -6,7 +6,15 @@ from dataclasses import replace
 from planner.documents.clock import settle
 from planner.documents.days import hours_of, published_spans, under_way
 from planner.documents.history import before_undone, refuse_orphans, withdrawn_by
-from planner.documents.jobs import basis_of, job_of, keep_remainder, remedies, reshare, take_change, take_fact
+from planner.documents.jobs import (
+    as_edited,
+    job_of,
+    keep_remainder,
+    remedies,
+    reshare,
+    take_change,
+    take_fact,
+)
 from planner.documents.plan import Situation, Stage
 from planner.documents.scenario import Incident
 from planner.documents.stores import Stores
@@ -171,12 +179,10 @@ class _Fold:
     def take_plan(self, stage: Stage, number: int, withdrawn: bool) -> None:
         self.stores.close_stage(stage, self.jobs.values())
         overruns = {f.activity for f in stage.scenario.incident if isinstance(f, ActivityFact) and f.duration}
-        for name, placement in stage.changes.items():
+        for name, applied in stage.changes.items():
             job = self.jobs.get(name)
-            known = all(each in self.resources for each in (*placement.rooms, *placement.uses))
-            if not (job and known and placement.alternative in job.modes):
-                continue
-            if stage.basis.get(name) != basis_of(job.activity):
+            placement = as_edited(job, stage) if job and applied.alternative in job.modes else None
+            if not (job and placement and self.resources.keys() >= {*placement.rooms, *placement.uses}):
                 continue
             if name in stage.done:
                 keep_remainder(job, stage.done[name], placement if placement.parts else job.base)

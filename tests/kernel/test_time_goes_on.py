@@ -194,6 +194,32 @@ def test_edits_apply_on_top_of_the_applied_state():
     assert (standing(day)["a"], standing(day)["b"]) == (["10:00-11:00 r2"], ["15:00-16:00 r2"])
 
 
+@pytest.mark.parametrize(
+    ("edit", "duration", "uses"), [("duration: 45m", 45, "ann"), ("uses: [bob]", 60, "bob")]
+)
+def test_editing_a_length_or_a_speaker_does_not_put_it_back_in_the_lost_room(edit, duration, uses):
+    day = Day(SMALL_R3)
+    day.repair("incident: {unavailable: r1}")
+    day.edit(f"activities: {{a: {{{edit}}}}}")
+    now = planner.load(day.path).problem.jobs["a"].base
+    assert (now.rooms, now.duration, now.uses) == ({"r2"}, duration, {uses: 1})
+
+
+def test_an_edited_length_counts_what_was_done_before_an_interruption():
+    day = Day(SMALL_R3)
+    day.repair("now: 10:20, incident: {unavailable: r1, during: 10:20-17:00}")
+    day.edit("activities: {a: {duration: 45m}}")
+    job = planner.load(day.path).problem.jobs["a"]
+    assert ([each.duration for each in job.done], job.base.duration, job.base.rooms) == ([20], 25, {"r2"})
+
+
+def test_editing_a_cancelled_activitys_length_does_not_bring_it_back():
+    day = Day("may: {move: false, swap: false}")
+    day.repair("incident: {unavailable: r1, during: 10:00-11:00}")
+    day.edit("activities: {a: {duration: 45m}}")
+    assert planner.load(day.path).problem.jobs["a"].state == "cancelled"
+
+
 def test_removing_the_room_that_a_plan_moved_something_to_displaces_it_again():
     day = Day("resources: {r2: {available: 13:00-17:00}}")
     day.repair("incident: {unavailable: r1, during: 10:00-11:00}")
