@@ -1,27 +1,25 @@
 """Write docs/schemas again: `python -m tests.trust.regenerate`.
 
-With --fixtures, also the stored-format samples. Once a format is released, its sample must never change.
+With --fixtures, also the samples of stored formats, and the digests that a test holds them to.
+Once a format is released, its sample must never change.
 """
 
+import hashlib
 import json
-import os
 import shutil
-import sqlite3
 import sys
 import tempfile
-from contextlib import closing
-from datetime import UTC, datetime
+from contextlib import chdir
 from pathlib import Path
 
+import pytest
+
 from planner.api import files, trust
-from planner.api.inputs import load
-from planner.checker import review
-from planner.ledger import Ledger
-from planner.ledger.plans import Origin, record_plan
-from tests.trust.desk import Desk, new_key
+from tests.trust import stored
 
 SCHEMAS = Path(__file__).parents[2] / "docs" / "schemas"
 FORMATS = Path(__file__).parent / "formats"
+DIGESTS = FORMATS / "digests.json"
 MAKERS = {"plan": trust.plan_schema, "approval": trust.approval_schema, "receipt": trust.receipt_schema}
 
 
@@ -32,32 +30,32 @@ def write_schemas():
         (SCHEMAS / f"{name}.schema.json").write_text(json.dumps(make(), indent=1) + "\n")
 
 
-def write_fixtures(folder):
-    os.environ["LOGNAME"] = "requester"
-    desk, state, now = Desk(folder), folder / "kept", datetime(2021, 1, 1, tzinfo=UTC)
-    desk.event["approvers"]["ana"]["ssh_key"] = new_key(folder / "key")
-    desk.save()
-    repair = desk.plan().document.repair
-    plan = review(load(desk.scenario_path, state=state).situation, repair)
-    record_plan(Ledger(state, now), plan, Origin())  # without files, so that no path is stored
-    for old in FORMATS.iterdir():
-        old.unlink()
-    file = trust.save_plan(plan, FORMATS / "plan.json", state=state).file
-    signed = trust.approve(
-        file, "ana", max_extra=100, key=folder / "key", output=FORMATS / "approval.json", now=now
-    )
-    trust.approve(signed.file, state=state, now=now)
-    shutil.copy(trust.apply(plan, state=state, now=now).directory / "receipt.json", FORMATS)
-    trust.bundle(plan, FORMATS / "bundle.json", state=state)
-    shutil.copy(state / "head.json", FORMATS)
-    with closing(sqlite3.connect(state / "ledger.sqlite")) as connection:
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-        dump = [*connection.iterdump(), f"PRAGMA user_version = {version};\n"]
-    (FORMATS / "ledger.sql").write_text("\n".join(dump))
+def digests():
+    return {
+        path.relative_to(FORMATS).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
+        for path in sorted(FORMATS.rglob("*"))
+        if path.is_file() and path != DIGESTS and not path.name.startswith(".")
+    }
+
+
+def write_fixtures():
+    # A ledger holds paths, so the folder's name says nothing about the machine.
+    scratch = Path(tempfile.gettempdir(), "stored-formats")
+    scratch.mkdir()
+    try:
+        for name, make in stored.MAKERS.items():
+            (scratch / name).mkdir()
+            (FORMATS / name).mkdir(exist_ok=True)
+            with chdir(scratch / name), pytest.MonkeyPatch.context() as patch:
+                patch.setenv("LOGNAME", "requester")
+                patch.delenv("PLANNER_STATE", raising=False)
+                make(FORMATS / name, patch)
+    finally:
+        shutil.rmtree(scratch)
+    DIGESTS.write_text(json.dumps(digests(), indent=1) + "\n")
 
 
 if __name__ == "__main__":
     write_schemas()
     if "--fixtures" in sys.argv:
-        with tempfile.TemporaryDirectory() as scratch:
-            write_fixtures(Path(scratch))
+        write_fixtures()

@@ -1,6 +1,7 @@
 """The last finished stress test of each event, kept in the state folder for the report."""
 
 from pathlib import Path
+from typing import Literal
 
 from pydantic import ValidationError
 
@@ -12,6 +13,7 @@ from planner.model.canonical import digest
 
 
 class _Kept(Frozen):
+    version: Literal[1]
     basis: str
     result: Stress
 
@@ -25,7 +27,7 @@ def _basis(situation: Situation) -> str:
 
 
 def keep_latest(state: Path, situation: Situation, result: Stress) -> None:
-    kept = _Kept(basis=_basis(situation), result=result)
+    kept = _Kept(version=1, basis=_basis(situation), result=result)
     write_whole(
         latest_path(state, situation.event.name), kept.model_dump_json(exclude_defaults=True).encode()
     )

@@ -1,0 +1,1 @@
+{"name": "App", "approvers": {"ana": {}, "ben": {"ssh_key": "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAINFwtWQrX512XLReiPgffc7SrSSXzTgTKMtKWUCba9Y+ a comment"}}, "commitments": {"fix": {"promise": "Groups can check in", "proof": {"merged": {"github": "acme/checkin", "pull": 42}, "checks": {}, "deployed": {"environment": "production"}, "qa": {"attested_by": ["quinn", "rae"]}}}}}

@@ -1,0 +1,1 @@
+{"name": "Shop", "approvers": {"ana": {}}, "commitments": {"discounts": {"promise": "Students pay half; groups of 5 pay 8", "proof": {"sealed": {}}}, "vat": {"promise": "VAT is shown", "proof": {"sealed": {}}}}}
