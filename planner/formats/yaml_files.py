@@ -170,14 +170,6 @@ def _opened(source: Path | str | Document) -> Document:
     return source if isinstance(source, Document) else read_yaml(source)
 
 
-def load_model(source: Path | str | Document, kind: type[Model]) -> Model:
-    """Any model from a YAML file."""
-    reading = _Reading(_opened(source), kind)
-    _refuse(reading)
-    assert reading.model is not None
-    return reading.model
-
-
 def _event_reading(document: Document) -> _Reading[Event]:
     if is_scenario(document):
         raise BadInput(Mistake("this is a scenario. Give the commitments file that it names", document.file))

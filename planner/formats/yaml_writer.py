@@ -90,15 +90,6 @@ def file_data(model: BaseModel, timezone: str, day: date | None = None) -> dict[
     return data
 
 
-def event_yaml(event: Event, *, header: str = "", comments: Comments | None = None) -> str:
-    data = file_data(event, event.timezone, event.date)
-    data = {"name": event.name, "timezone": event.timezone, **data}
-    if event.source and event.source.file:
-        data["source"]["file"] = event.source.file
-    ordered = sorted(data.items(), key=lambda entry: _holds_mappings(entry[1]))
-    return dump(dict(ordered), header=header, comments=comments)
-
-
 def scenario_yaml(scenario: Scenario, event: Event, *, header: str = "") -> str:
     data = file_data(scenario, event.timezone, event.date)
     first: dict[str, Any] = {key: data[key] for key in ("name", "commitments") if key in data}

@@ -10,7 +10,7 @@ from planner.api.inputs import load
 from planner.documents.event import Event
 from planner.errors import BadInput
 from planner.formats.yaml_files import load_event, load_scenario, read_yaml
-from planner.formats.yaml_writer import dump, event_yaml, scenario_yaml
+from planner.formats.yaml_writer import dump, file_data, scenario_yaml
 
 HACKATHON, LOST = Path("commitments/hackathon.yaml"), Path("scenarios/auditorium-lost.yaml")
 BASE = """\
@@ -171,7 +171,7 @@ def test_every_sample_is_written_and_read_back_unchanged(samples):
             assert path != LOST  # Another may name what an earlier scenario offered.
             continue
         path.write_text(scenario_yaml(scenario, event), encoding="utf-8")
-        event_path.write_text(event_yaml(event), encoding="utf-8")
+        event_path.write_text(dump(file_data(event, event.timezone, event.date)), encoding="utf-8")
         assert load_scenario(path)[:2] == (scenario, event)
     assert "  sponsor-demo: {start: 14:00, duration: 30m, room: auditorium" in HACKATHON.read_text()
 
