@@ -105,7 +105,7 @@ def impact(root: Root, given: Incident) -> Impact:
 
 class Judged(Question):
     best: str | None = None
-    """The hash of the usable plan with the fewest points. Absent if none is usable."""
+    """The hash of the usable plan with the fewest points among these. Absent if none is usable."""
     next: str
     plans: list[Plan]
 
@@ -135,7 +135,9 @@ def _next(result: Plans) -> str:
             else "None of these can be applied."
         )
     if result.best.verdict == "PASS":
-        return "Nothing is applied yet. The best plan needs no approval: call apply if the user wants it."
+        return (
+            "Nothing is applied yet. Plan `best` needs no approval: call apply if the user wants it."
+        )
     return (
         "Nothing is approved or applied. A person must approve, starting from: "
         f"{command_line('show', result.best.hash[:SHORT_HASH])}. With chat set up, call post instead."
@@ -227,7 +229,7 @@ class Explanation(Question):
     search: Search | None = None
     steering: tuple[str, ...]
     plan_hash: str | None = None
-    """The best plan, which this explains."""
+    """The best plan found, which this explains."""
     ledger_entry: int | None = None
     applied: bool = False
     """That plan is applied, and this is how things stood before it."""
