@@ -154,7 +154,7 @@ def step_after(inputs: Inputs, best: PlanView) -> tuple[str, ...]:
     if best.verdict == "PASS":
         return inputs.by_hash("apply", short)
     pinned = pins.pinned(inputs.ledger, inputs.event.name) if inputs.situation.edits else None
-    need = need_of_plan(best, pinned or inputs.event, local_user())
+    need = need_of_plan(best, pinned or best.document.situation.event, local_user())
     name = next(iter((*need.owners, *need.candidates())), local_user())
     if len(need.owners) + need.approvers > 1 or channels_of(need.policy, name)[0] != "terminal":
         return inputs.by_hash("show", short)  # It says who must sign, and how.

@@ -71,9 +71,9 @@ def review(
     )
 
 
-def recheck(document: PlanDocument) -> PlanView:
+def recheck(document: PlanDocument, problem: Problem | None = None) -> PlanView:
     """Judge a stored plan afresh. If its spending or exceptions were altered, its hash comes out changed."""
-    return review(document.situation, document.repair)
+    return review(document.situation, document.repair, problem=problem)
 
 
 def _changed_ground(situation: Situation) -> Iterator[Finding]:
@@ -130,10 +130,10 @@ def schedule(problem: Problem, repair: Repair | None = None) -> tuple[Entry, ...
     return tuple(Entry(**_entry(job, laid)) for job in problem.jobs.values())
 
 
-def stage_of(document: PlanDocument) -> Stage:
+def stage_of(document: PlanDocument, problem: Problem | None = None) -> Stage:
     """What later plans need to know once this one is applied."""
     situation = document.situation
-    problem = resolve(situation)
+    problem = problem or resolve(situation)
     jobs = [problem.jobs[name] for name in document.changes]
     recorded = {job.id: sum(len(stage.done.get(job.id, ())) for stage in situation.history) for job in jobs}
     waived: dict[str, tuple[str, ...]] = {}

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from planner.checker import review
+from planner.checker import recheck
 from planner.checker import schedule as entries_of
 from planner.documents.plan import PlanDocument
 from planner.documents.resolve import resolve
@@ -17,6 +17,7 @@ from planner.ledger.calendars import Told
 from planner.model.time import local
 from planner.render.applied import door_lists, emails, messages_page
 from planner.render.messages import drafts
+from planner.rules.problem import Problem
 
 
 def _json(kind: str, head: dict[str, Any], activities: list[Any]) -> bytes:
@@ -40,17 +41,16 @@ def _places(schedule: Schedule, seating: Seating) -> dict[str, str | None]:
 
 def applied_files(document: PlanDocument, plan_hash: str, view: PlanView | None = None) -> dict[str, bytes]:
     """By relative name. The same plan always gives the same bytes. Pass `view` if it is at hand."""
-    return files_and_telling(document, plan_hash, view, {})[0]
+    problem = resolve(document.situation)
+    return files_and_telling(view or recheck(document, problem), problem, plan_hash, {})[0]
 
 
 def files_and_telling(
-    document: PlanDocument, plan_hash: str, view: PlanView | None, told: Told
+    plan: PlanView, problem: Problem, plan_hash: str, told: Told
 ) -> tuple[dict[str, bytes], Told]:
     """The files, with a calendar that follows on from `told`; and what calendars have then been told."""
-    situation, event = document.situation, document.situation.event
-    problem = resolve(situation)
-    plan = view or review(situation, document.repair, problem=problem)
-    entries = entries_of(problem, document.repair)
+    situation, event = plan.document.situation, plan.document.situation.event
+    entries = entries_of(problem, plan.document.repair)
     schedule, telling = revised(flatten(situation, entries), told)
     seats = seatings(schedule, {entry.activity: len(entry.done) for entry in entries})
 

@@ -74,7 +74,7 @@ def _carry_out(ledger: Ledger, proposal: Proposal) -> Entry:
         advice = f"See what it asks for, and how to approve it: planner show {proposal.hash[:12]}"
         raise refusal(proposal.hash, "is not applied", *approvals.reasons, advice)
     document, event = case.view.document, case.view.document.situation.event
-    files, told = files_and_telling(document, proposal.hash, case.view, last_told(ledger, event.name))
+    files, told = files_and_telling(case.view, case.problem, proposal.hash, last_told(ledger, event.name))
     folder = artifacts.folder_name(event.name, len(document.situation.history) + 1, proposal.hash)
     artifacts.put_in_place(ledger, folder, files)
     file = proposal.origin.commitments
@@ -89,7 +89,7 @@ def _carry_out(ledger: Ledger, proposal: Proposal) -> Entry:
         "search": proposal.search,
         "folder": folder,
         "files": {name: ledger.keep(content) for name, content in sorted(files.items())},
-        "stage": ledger.keep(canonical(stage_of(document))),
+        "stage": ledger.keep(canonical(stage_of(document, case.problem))),
         **keep_told(ledger, told),
     }
     return ledger.append(event.name, APPLIED, data, proposal.hash)

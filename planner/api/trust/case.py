@@ -28,6 +28,7 @@ from planner.ledger.views import PlanState, Shown, Written
 from planner.model.base import Frozen
 from planner.model.canonical import digest
 from planner.model.findings import Verdict
+from planner.rules.problem import Problem
 
 PlanName = str | PlanView
 """A plan's hash, its first eight digits or more, or the plan itself."""
@@ -52,6 +53,7 @@ class Case:
     file: PlanFile
     view: PlanView
     need: Need
+    problem: Problem
     proposal: Proposal | None = None
 
     def refuse_if_failing(self) -> None:
@@ -104,16 +106,16 @@ def judge(file: PlanFile) -> Case:
     document, edits = file.plan, file.plan.situation.edits
     pinned = file.pinned or document.situation.event
     try:
-        view = recheck(document)
+        problem = resolve(document.situation)
+        view = recheck(document, problem)
     except (LookupError, ValueError) as error:
         raise refusal(file.hash, f"was altered: it names something that is not in it ({error})") from None
     if view.hash != file.hash or dict(view.document) != dict(document):
         raise refusal(file.hash, "was altered: its content, judged again, has another hash")
     if (edits and (edits.pinned, edits.policy)) != (file.pinned and (digest(pinned), pins.policy_of(pinned))):
         raise refusal(file.hash, "was altered: its pinned commitments are not the ones that it names")
-    return Case(
-        file, view, need_of_plan(view, pinned if edits else view.document.situation.event, file.requester)
-    )
+    need = need_of_plan(view, pinned if edits else view.document.situation.event, file.requester)
+    return Case(file, view, need, problem)
 
 
 def examine(proposal: Proposal) -> Case:
@@ -151,8 +153,8 @@ def state_of(verdict: Verdict, stale: bool, approvals: Standing) -> PlanState:
     return "READY" if verdict == "PASS" else "APPROVED"
 
 
-def incident_of(document: PlanDocument) -> tuple[str, ...]:
-    problem = resolve(document.situation)
+def incident_of(document: PlanDocument, problem: Problem | None = None) -> tuple[str, ...]:
+    problem = problem or resolve(document.situation)
     return tuple(fact_sentence(fact, problem) for fact in document.situation.scenario.incident)
 
 
@@ -173,7 +175,7 @@ def shown(case: Case, ledger: Ledger | None, *, current: bool = False) -> Shown:
         state=state,
         reasons=tuple(stale or (approvals.reasons if state in ("REJECTED", "AWAITING_APPROVAL") else ())),
         standing=approvals,
-        incident=incident_of(view.document),
+        incident=incident_of(view.document, case.problem),
         edits=situation.edits.differences if situation.edits else (),
         search=SearchClaim(**proposal.search) if proposal and proposal.search else None,
         requester=case.file.requester,
