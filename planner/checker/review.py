@@ -10,7 +10,7 @@ from planner.documents.resolve import resolve
 from planner.documents.views import ChangeView, Entry, PartView, PlanView
 from planner.model.canonical import digest
 from planner.model.findings import Finding
-from planner.model.incident import Return, Withdrawal
+from planner.model.incident import ActivityFact, ResourceFact, Return, Withdrawal
 from planner.model.job import Job
 from planner.model.money import ZERO
 from planner.model.placement import Placement, Repair
@@ -94,6 +94,23 @@ def _assumptions(situation: Situation) -> Iterator[str]:
     for name, activity in sorted(scenario.activities.items()):
         yield f"{name} is an extra activity of {activity.duration} min"
     yield from (f"{fact.back} is back" for fact in scenario.incident if isinstance(fact, Return))
+    yield from _good_news(situation)
+
+
+def _good_news(situation: Situation) -> Iterator[str]:
+    """Facts that make planning easier than the file does. A PASS may rest on them, so its receipt says so."""
+    event = situation.event
+    for fact in situation.scenario.incident:
+        if isinstance(fact, ResourceFact) and (resource := event.resources.get(fact.resource)):
+            if (fact.seats or 0) > (resource.seats or 0):
+                yield f"{fact.resource} seats {fact.seats}; the file says {resource.seats or 'nothing'}"
+            if (fact.stock or 0) > (resource.stock or 0):
+                yield f"{fact.resource} has {fact.stock} in stock; the file says {resource.stock or 0}"
+        if isinstance(fact, ActivityFact) and (activity := event.activities.get(fact.activity)):
+            if fact.duration is not None and fact.duration < activity.duration:
+                yield f"{fact.activity} takes {fact.duration} min; the file says {activity.duration}"
+            if fact.audience is not None and fact.audience < (activity.audience or 0):
+                yield f"{fact.activity} draws {fact.audience}; the file says {activity.audience}"
 
 
 def _parts(job: Job, placement: Placement, problem: Problem) -> tuple[PartView, ...]:

@@ -323,6 +323,21 @@ def test_what_a_scenario_offers_is_used_and_listed_as_an_assumption():
     assert (plan.points, plan.changes[0].parts[0].room, len(plan.assumptions)) == (0, "barn", 2)
 
 
+@pytest.mark.parametrize(
+    ("fact", "assumed"),
+    [
+        ("resource: r2, seats: 500", ("r2 seats 500; the file says 100",)),
+        ("resource: pens, stock: 9", ("pens has 9 in stock; the file says 5",)),
+        ("activity: c, duration: 5m", ("c takes 5 min; the file says 30",)),
+        ("activity: c, audience: 3", ("c draws 3; the file says 80",)),
+        ("resource: r3, seats: 50", ()),
+        ("activity: c, duration: 40m, audience: 90", ()),
+    ],
+)
+def test_a_fact_that_is_easier_than_the_file_is_listed_as_an_assumption(fact, assumed):
+    assert best("resources: {pens: {stock: 5}}", f"incident: {{{fact}}}").assumptions == assumed
+
+
 def test_running_out_of_time_is_never_impossible():
     inputs = question("may: {cancel: false}", lose("ann"))
     assert planner.plan(inputs).search.status == "INFEASIBLE"
