@@ -93,7 +93,7 @@ class Rhythm:
         ]
 
     def plenaries(self) -> set[str]:
-        """Breaks and keynotes that have the venue nearly to themselves. FOSDEM's keynotes, say, do not."""
+        """Breaks and keynotes that have the venue nearly to themselves."""
         found = set()
         for day, items in self.days.items():
             sessions = [item for item in self._sessions(day) if item.key not in self.breaks]
