@@ -93,7 +93,7 @@ def _draft(path: Path, reading: Reading, timezone: str | None, sides: Mapping[st
                 f"--{kind} is for programmes of sessions. Add these to the commitments file instead"
             )
         if side is not None and isinstance(found, Listing):
-            from planner.formats.readers.table import add_side_table
+            from planner.formats.readers.side_tables import add_side_table
 
             add_side_table(found, Path(side), kind)
     if isinstance(found, Draft):

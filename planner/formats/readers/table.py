@@ -1,153 +1,24 @@
-"""A programme, its rooms and its roster, from CSV files and workbooks as people keep them."""
+"""A programme, from CSV files and workbooks as people keep them."""
 
-import copy
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 from planner.formats.listing import Item, Listing, Mistakes, Person, Room, refusal, some, tidy
 from planner.formats.readers.cells import Stamp, Stamps, read_count, read_length
-from planner.formats.readers.columns import PROGRAMME, ROOMS, ROSTER, Header, Names, find_header
-from planner.formats.readers.sheets import Sheet, is_workbook, read_sheets
-from planner.model.source import Attendee, Reading
+from planner.formats.readers.columns import PROGRAMME, Header, find_header
+from planner.formats.readers.rows import Row, folded, rows_under, table_sheets
+from planner.formats.readers.sheets import is_workbook
+from planner.formats.readers.side_tables import add_rooms, add_roster
+from planner.model.source import Reading
 from planner.model.time import DAY
 
-FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
-"""The apostrophe that keeps a spreadsheet from running a cell as a formula."""
 _OFF = ("n", "no", "false", "0", "cancelled", "canceled", "withdrawn", "rejected", "declined", "parked")
-_TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal)( \w+)? ?:?", re.IGNORECASE)
-_AMOUNT = re.compile(r"[\d.,' ]*")
 _TIMES = ("date", "start", "end", "end_date")
-
-
-@dataclass
-class Row:
-    sheet: Sheet
-    header: Header
-    index: int
-
-    @property
-    def line(self) -> int:
-        return self.sheet.lines[self.index]
-
-    def cell(self, field: str) -> Any:
-        cells, column = self.sheet.rows[self.index], self.header.columns.get(field)
-        return cells[column] if column is not None and column < len(cells) else None
-
-    def text(self, field: str) -> str:
-        return FORMULA_GUARD.sub("", tidy(self.cell(field)))
-
-    def parts(self, field: str, commas: bool = True) -> tuple[str, ...]:
-        text = FORMULA_GUARD.sub("", str(self.cell(field) or ""))
-        return tuple(filter(None, map(tidy, re.split(r"[;|\n,]" if commas else r"[;|\n]", text))))
-
-    def wrong(self, error: object) -> str:
-        return f'sheet "{self.sheet.name}": {error}' if self.sheet.name else str(error)
-
-
-def _folded(name: str) -> str:
-    return normalize("NFKC", name).casefold().rstrip(".,")
-
-
-def _is_footer(cells: list[Any]) -> bool:
-    """A row of totals, or the fence around pasted text. It must not become a room that seats everyone."""
-    filled = [text for cell in cells if (text := tidy(cell))]
-    if len(filled) == 1 and filled[0].startswith("```"):
-        return True
-    return bool(_TOTAL.fullmatch(filled[0])) and all(_AMOUNT.fullmatch(text) for text in filled[1:])
-
-
-def _rows(listing: Listing, sheet: Sheet, header: Header, mistakes: Mistakes) -> Iterator[Row]:
-    for name in header.doubled:
-        mistakes.add(f'two columns are headed "{name}". Rename one', sheet.lines[header.row])
-    for line, column in sheet.uncomputed:
-        if line > header.row and column - 1 in header.columns.values():
-            message = "a formula was saved without its result. Open the workbook in a spreadsheet and save it"
-            mistakes.add(f'sheet "{sheet.name}": {message}', line)
-            mistakes.check()
-    for index in range(header.row + 1, len(sheet.rows)):
-        cells, row = sheet.rows[index], Row(sheet, header, index)
-        if not sheet.name and any(map(tidy, cells[len(header.cells) :])):
-            message = (
-                f'this row has more cells than the header. Quote any cell that holds "{sheet.separator}"'
-            )
-            mistakes.add(message, row.line)
-        elif any(map(tidy, cells)) and cells != header.cells:
-            if _is_footer(cells):
-                first = next(filter(None, map(tidy, cells)))
-                listing.read.append(row.wrong(f'Row {row.line}, "{first}", is a footer and is not read.'))
-            else:
-                yield row
-
-
-def _sheets(path: Path, names: Names, chosen: Mapping[str, str]) -> list[Sheet]:
-    return read_sheets(path, lambda rows: len(find_header(rows, names, chosen).columns))
-
-
-def _add_rooms(listing: Listing, sheet: Sheet, mistakes: Mistakes) -> bool:
-    header = find_header(sheet.rows, ROOMS, {})
-    if "room" not in header.columns or len(header.columns) < 2:
-        return False
-    used = {_folded(item.room): item.room for item in listing.items}
-    given: dict[str, int | None] = {}
-    for row in _rows(listing, sheet, header, mistakes):
-        try:
-            name, seats = row.text("room"), read_count(row.cell("seats"))
-            if given.setdefault(name, seats) != seats:
-                raise ValueError(f'"{name}" is listed twice, with different seats. Keep one')
-        except ValueError as error:
-            mistakes.add(row.wrong(error), row.line)
-            continue
-        if name:
-            room = listing.rooms[used.get(_folded(name), name)]
-            room.seats, room.features = seats, row.parts("features")
-    if spare := [name for name in given if name and _folded(name) not in used]:
-        listing.assumed.append(
-            f"Rooms that hold nothing are free to use: {some(spare)}. Check their spelling."
-        )
-    return True
-
-
-def _add_roster(listing: Listing, sheet: Sheet, mistakes: Mistakes) -> bool:
-    header = find_header(sheet.rows, ROSTER, {})
-    if "name" not in header.columns:
-        return False
-    for row in _rows(listing, sheet, header, mistakes):
-        name = row.text("name")
-        id = row.text("id") or name or row.text("email")
-        if id in listing.roster or not id:
-            message = f'"{id}" is listed twice. Add an id column' if id else "this attendee has no name"
-            mistakes.add(row.wrong(message), row.line)
-        listing.roster[id] = Attendee(
-            name=name if name not in ("", id) else None,
-            email=row.text("email") or None,
-            needs=tuple(
-                need for need in row.parts("needs") if need.lower() not in ("none", "no", "n/a", "-")
-            ),
-            attends=row.parts("attends"),
-        )
-    return True
-
-
-def add_side_table(listing: Listing, path: Path, kind: str) -> None:
-    """Read a separate file of `rooms` or a `roster` into the listing."""
-    before = copy.deepcopy((listing.rooms, listing.roster))
-    names, add, needed = {
-        "rooms": (ROOMS, _add_rooms, "room and seats"),
-        "roster": (ROSTER, _add_roster, "name, and any of id, email, needs and attends"),
-    }[kind]
-    mistakes, sheets = Mistakes(path), _sheets(path, names, {})
-    sheets.sort(key=lambda sheet: kind[:4] not in sheet.name.lower())
-    if not any(add(listing, sheet, mistakes) for sheet in sheets):
-        raise refusal(path, f"it has no header that names {needed}. Add one")
-    mistakes.check()
-    if (listing.rooms, listing.roster) == before:
-        listing.read.append(f"{path.name} adds nothing. Check that it has rows under its header.")
 
 
 def _moment(day: date, minute: int, stamp: Stamp) -> datetime:
@@ -286,7 +157,7 @@ def _lacking(header: Header, reading: Reading) -> str | None:
 def _usual_spellings(names: Iterable[str], listing: Listing) -> dict[str, str]:
     """A name typed two ways is still one room or person, who must not be booked twice."""
     usual: dict[str, str] = {}
-    spellings = {name: usual.setdefault(_folded(name), name) for name, _ in Counter(names).most_common()}
+    spellings = {name: usual.setdefault(folded(name), name) for name, _ in Counter(names).most_common()}
     listing.assumed += [f'"{name}" is read as "{same}".' for name, same in spellings.items() if name != same]
     return spellings
 
@@ -304,7 +175,7 @@ def _one_spelling(listing: Listing) -> None:
 def read_table(path: Path, reading: Reading) -> Listing:
     if unknown := sorted(set(reading.columns) - set(PROGRAMME)):
         raise refusal(path, f'--column knows no field "{unknown[0]}". The fields are {", ".join(PROGRAMME)}')
-    sheets, mistakes = _sheets(path, PROGRAMME, reading.columns), Mistakes(path)
+    sheets, mistakes = table_sheets(path, PROGRAMME, reading.columns), Mistakes(path)
     listing = Listing("xlsx" if is_workbook(path) else "csv", document=sheets)
     listing.read += [f'Sheet "{sheet.name}": not read; it is hidden.' for sheet in sheets if sheet.hidden]
     headed = [(x, find_header(x.rows, PROGRAMME, reading.columns)) for x in sheets if not x.hidden]
@@ -315,7 +186,7 @@ def read_table(path: Path, reading: Reading) -> Listing:
             raise refusal(path, "it is empty")
         seen = some([tidy(cell)[:40] for cell in header.cells if tidy(cell)], 40)
         raise refusal(path, f"{_lacking(header, reading)}. The headers are: {seen}", sheet.lines[header.row])
-    pages = [list(_rows(listing, sheet, header, mistakes)) for sheet, header in tables]
+    pages = [list(rows_under(listing, sheet, header, mistakes)) for sheet, header in tables]
     cells = [row.cell(field) for rows in pages for row in rows for field in _TIMES]
     stamps = Stamps(cells, reading.dates, date.fromisoformat(reading.date) if reading.date else None)
     for rows, (sheet, header) in zip(pages, tables, strict=True):
@@ -328,7 +199,7 @@ def read_table(path: Path, reading: Reading) -> Listing:
     _one_spelling(listing)
     for sheet in (sheet for sheet, header in headed if _lacking(header, reading)):
         is_roster = re.search("roster|attendee|participant", sheet.name, re.IGNORECASE)
-        was_read = (_add_roster if is_roster else _add_rooms)(listing, sheet, mistakes)
+        was_read = (add_roster if is_roster else add_rooms)(listing, sheet, mistakes)
         fate = (
             ("the roster" if is_roster else "rooms")
             if was_read

@@ -8,7 +8,7 @@ from typing import Any
 
 from planner.formats.listing import Item, tidy
 from planner.formats.readers.cells import CLOCK, NUMERIC_DATE
-from planner.formats.readers.table import Row
+from planner.formats.readers.rows import Row
 from planner.formats.slots import Schedule, Slot
 from planner.formats.writers.origin import Origin
 from planner.formats.writers.table import csv_bytes, moment_cell, people_cell, set_cell, workbook_bytes
@@ -74,6 +74,8 @@ def _times(schedule: Schedule, slot: Slot, row: Row, item: Item | None) -> dict[
             cells[start_column] = f"{day[0] + ' ' if day else ''}{start:%H:%M}-{end:%H:%M}"
         else:
             cells["end"] = _like(row.cell("end"), end, same_end)
+    if {"end", "end_date"} <= columns.keys() and not on_its_day(end, item.end if item else None):
+        cells["end_date"] = end.date() if isinstance(end, datetime) else end[:10]
     return cells
 
 
@@ -82,12 +84,17 @@ def _cells(schedule: Schedule, origin: Origin, slot: Slot, row: Row, changed: se
     if changed & {"start", "duration"} and slot.start is not None:
         cells |= _times(schedule, slot, row, item)
     if "people" in changed:
-        names = [person.name for person in origin.cast(schedule, slot)]
+        cast = origin.cast(schedule, slot)
+        names = [person.name for person in cast]
         chairs = [name for name in names if name in row.text("moderators")] if item else []
         old = row.text("speakers")
         separator = ", " if "," in old and ";" not in old else "; "
         cells["speakers"] = people_cell([name for name in names if name not in chairs], separator)
         cells |= {"moderators": people_cell(chairs, separator)} if row.text("moderators") else {}
+        if "email" in row.header.columns:  # They go with the speakers by position.
+            cells["email"] = "; ".join(each.email for each in cast if each.email and each.name not in chairs)
+    if "room" in changed and "seats" in row.header.columns:
+        cells["seats"] = (schedule.resources[slot.room].seats if slot.room else None) or ""
     if "audience" in row.header.columns and slot.audience and slot.audience != (item and item.audience):
         cells["audience"] = slot.audience
     if "status" in changed:
