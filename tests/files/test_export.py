@@ -74,6 +74,22 @@ def test_a_csv_keeps_its_columns_separator_and_way_of_writing_times(run):
     ]
 
 
+def test_columns_that_describe_a_rows_room_people_or_end_follow_it(run):
+    text = """Talk,Start date,Start,End date,End,Room,Seats,Speakers,Emails
+A,2024-06-15,09:00,2024-06-15,10:00,Aula,400,Al Ames; Bo Bell,al@example.org; bo@example.org
+B,2024-06-16,09:00,2024-06-16,10:00,Studio,50,Cy Cole,cy@example.org
+C,2024-06-16,11:00,2024-06-16,12:00,Aula,400,Cy Cole,cy@example.org
+"""
+    imported("s.csv", text, timezone=ZONE)
+    change = {"start": "2024-06-16 10:00", "room": "Studio", "uses": ["Bo Bell"]}
+    apply_changes(run, {"a": change}, incident=[{"unavailable": "Al Ames"}])
+    export_schedule("event.yaml", "out.csv")
+    moved = dict(zip(*rows_of("out.csv", ",")[:2], strict=True))
+    assert [moved[key] for key in ("End date", "Seats", "Emails")] == ["2024-06-16", "50", "bo@example.org"]
+    again = import_schedule("out.csv", timezone=ZONE).event
+    assert (again.resources["Studio"].seats, again.activities["a"].duration) == (50, 60)
+
+
 def test_moving_a_row_to_another_day_leaves_the_rows_that_shared_its_date(run):
     rows = [
         ["Talk", "Date", "Start", "End", "Room"],
