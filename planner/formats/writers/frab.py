@@ -46,19 +46,30 @@ class _Export:
         self.minutes = {id(item.node): item.minute or 0 for item in self.in_place.values()}
         self.numbers = {item.id for item in origin.items.values()} | {slot.id for slot in schedule.slots}
         self.made: list[Any] = []  # keeps nodes alive, as `minutes` goes by their id()
+        self.dated: dict[str, Any] = {}
+        self.ahead: list[tuple[int, int, Any]] = []
+        for day in self.tree.days():
+            self._note_day(*day)
+
+    def _note_day(self, node: Any, label: str, start: str, end: str) -> None:
+        self.dated.setdefault(label, node)
+        with contextlib.suppress(ValueError):
+            first, last = datetime.fromisoformat(start), datetime.fromisoformat(end)
+            if first.tzinfo and last.tzinfo:
+                self.ahead.append((minutes_of(first), minutes_of(last), node))
 
     def _day(self, minute: int) -> Any:
-        zone, days = self.schedule.timezone, self.tree.days()
-        day = local(minute, zone).date()
-        for node, _, start, end in days:
-            with contextlib.suppress(ValueError):
-                first, last = datetime.fromisoformat(start), datetime.fromisoformat(end)
-                if first.tzinfo and last.tzinfo and minutes_of(first) <= minute < minutes_of(last):
-                    return node
-        for node, label, _, _ in days:
-            if label == day.isoformat():
+        """Minutes come in order, so a day that is over is not looked at again."""
+        while self.ahead and self.ahead[0][1] <= minute:
+            del self.ahead[0]
+        for first, last, node in self.ahead:
+            if first <= minute < last:
                 return node
-        return self.tree.add_day(day.isoformat(), self._edge(day, 0), self._edge(day, DAY))
+        day = local(minute, self.schedule.timezone).date()
+        if (label := day.isoformat()) not in self.dated:
+            stated = label, self._edge(day, 0), self._edge(day, DAY)
+            self._note_day(self.tree.add_day(*stated), *stated)
+        return self.dated[label]
 
     def _edge(self, day: date, minute: int) -> str:
         return local(at(day, minute, self.schedule.timezone), self.schedule.timezone).isoformat()

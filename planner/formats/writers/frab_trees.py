@@ -48,6 +48,10 @@ class XmlTree:
             self.update(self.root, {"version": about["version"]})
             conference = {key.replace("daysCount", "days"): about[key] for key in about if key != "version"}
             self.update(etree.SubElement(self.root, "conference"), conference)
+        # By day and name, and by name alone. Of two alike, the first counts.
+        rooms = self.root.findall("day/room")[::-1]
+        self._rooms = {(each.getparent(), tidy(each.get("name"))): each for each in rooms}
+        self._twins = {tidy(each.get("name")): dict(each.attrib) for each in rooms}
 
     def days(self) -> list[tuple[Any, str, str, str]]:
         return [
@@ -88,10 +92,9 @@ class XmlTree:
 
     def put(self, event: Any, day: Any, room: str, minutes: Mapping[int, int]) -> None:
         room = NOT_XML.sub("", room)
-        holder = next((each for each in day.findall("room") if tidy(each.get("name")) == room), None)
-        if holder is None:
-            twin = next((x for x in self.root.iterfind("day/room") if tidy(x.get("name")) == room), None)
-            holder = etree.SubElement(day, "room", {"name": room} if twin is None else dict(twin.attrib))
+        if (holder := self._rooms.get((day, tidy(room)))) is None:
+            holder = etree.SubElement(day, "room", self._twins.get(tidy(room), {"name": room}))
+            self._rooms[day, tidy(room)] = holder
         holder.insert(_place(list(holder), event, minutes), event)
 
     def to_bytes(self) -> bytes:
@@ -107,6 +110,9 @@ class JsonTree:
         self._days: list[dict[str, Any]] = self.data["schedule"]["conference"].setdefault("days", [])
         lists = [events for day in self._days for events in (day.get("rooms") or {}).values()]
         self._holders = {id(event): events for events in lists for event in events or ()}
+        self._spellings = {
+            (id(day), tidy(name)): name for day in self._days for name in reversed(day.get("rooms") or {})
+        }
 
     def days(self) -> list[tuple[Any, str, str, str]]:
         return [
@@ -142,7 +148,7 @@ class JsonTree:
 
     def put(self, event: Any, day: Any, room: str, minutes: Mapping[int, int]) -> None:
         day["rooms"] = day.get("rooms") or {}
-        name = next((each for each in day["rooms"] if tidy(each) == room), room)
+        name = self._spellings.get((id(day), room), room)
         events = day["rooms"][name] = day["rooms"].get(name) or []
         events.insert(_place(events, event, minutes), event)
 
