@@ -41,14 +41,16 @@ def explain_cancellation(
         return answer(
             "follows", f"comes after {names(earlier)}, which {'are' if earlier[1:] else 'is'} cancelled"
         )
-    keeping = question.asking(Happen(name))
+    keeping, scope = question.asking(Happen(name)), question.scope
     if not effort.spent and (located := locate(keeping, effort.share(0.3))):
-        return answer("forced", "cannot take place in any plan", find_core(keeping, effort, located).conflict)
+        conflict = find_core(keeping, effort, located).conflict
+        return answer("forced", f"cannot take place in any plan{scope}", conflict)
     strictly = keeping.asking(CancelOnly(allowed=cancelled - {name}))
     outcome = effort.share(0.6).best(strictly.posed) if not effort.spent else None
     if outcome and outcome.status == "INFEASIBLE":
         conflict = find_core(strictly, effort).conflict
-        return answer("one_must_go", "could only stay if another were cancelled in its place", conflict)
+        words = "could only stay if another were cancelled in its place"
+        return answer("one_must_go", words + (scope and f", in a plan{scope}"), conflict)
     if outcome and outcome.points is not None:
         extra = outcome.points - plan.points
         costs = (
@@ -61,5 +63,5 @@ def explain_cancellation(
                 "cheaper", f"did not have to go: the best plan that keeps it and the rest has {costs}"
             )
         return answer("avoidable", f"did not have to go: a plan that keeps it and the rest has {costs}")
-    known = ", though no plan that keeps it has fewer points" if proved_best else ""
+    known = f", though no plan{scope} keeps it for fewer points" if proved_best else ""
     return answer("unproved", f"may not have had to go: time ran out before that was proved{known}")

@@ -42,14 +42,13 @@ def full_answer(first: Plans, question: Question, lead: Lead, options: int, effo
     best = Option(first.plans[0], lead.outcome)
     found, notes, within, search = [best], [], None, view_of(lead.outcome)
     searching = effort.share(0.75 if _cancels(first) else 1)
-    asked = " that does as you asked" * bool(question.requests)
     if best.plan.over_budget:
         outcome = searching.share(0.5 if options > 2 else 1).best(question.asking(InBudget()).posed)
         within = view_of(outcome)
         if made := option(question, (InBudget(),), outcome, "within-budget"):
             found.append(made)
         elif outcome.status == "INFEASIBLE":
-            notes.append(f"No plan{asked} stays within the budget. This is proved.")
+            notes.append(f"No plan{question.scope} stays within the budget. This is proved.")
         else:
             notes.append("The search for a plan within the budget was cut short. One may still exist.")
     if len(found) < options:

@@ -196,6 +196,11 @@ class Question:
     def posed(self) -> Posed:
         return pose(self.problem, self.requests)
 
+    @property
+    def scope(self) -> str:
+        """Words to follow "plan" in a claim, since a steered search proves nothing about other plans."""
+        return " that does as you asked" * bool(self.requests)
+
     def asking(self, *more: Request) -> "Question":
         return replace(self, requests=(*self.requests, *more))
 

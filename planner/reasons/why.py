@@ -146,7 +146,8 @@ def _trial(question: Question, best: PlanView, job: Job, asked: Sequence[Request
     result = Trial(premise=words, sentence="", breaks=breaks, search=view_of(outcome))
     if outcome.status == "INFEASIBLE":
         conflict = explain(insisting, effort, located)
-        return result.model_copy(update={"sentence": f"{words} is impossible", "conflict": conflict})
+        sentence = f"{words} is impossible" + (question.scope and f" in a plan{question.scope}")
+        return result.model_copy(update={"sentence": sentence, "conflict": conflict})
     if outcome.repair is None:
         return result.model_copy(
             update={"sentence": f"time ran out before {words} was decided; it may be possible"}

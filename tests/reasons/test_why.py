@@ -7,6 +7,7 @@ from planner.api.inputs import load
 from planner.reasons.cancellations import explain_cancellations
 from planner.reasons.effort import Effort
 from planner.reasons.question import Question
+from tests.kernel import scene
 
 LATE, CONFERENCE = "scenarios/conference-late-speaker.yaml", "commitments/conference.yaml"
 pytestmark = pytest.mark.usefixtures("samples")
@@ -115,3 +116,11 @@ def test_a_cancellation_that_is_only_cheaper_says_what_keeping_it_costs():
         Question(inputs.situation, inputs.problem), found.best, True, Effort.of(0)
     )
     assert hurried.finding == "unproved"
+
+
+def test_what_only_steering_rules_out_is_not_called_impossible_outright():
+    asked = scene.question("may: {move: false}", "incident: {unavailable: r1, during: 10:00-11:00}")
+    (cancelled,) = planner.plan(asked, avoid=["r2", "r3"]).cancellations
+    assert cancelled.sentence.startswith("a cannot take place in any plan that does as you asked")
+    trial = planner.why(asked, "a", avoid=["r2", "r3"]).trial
+    assert trial.sentence == "keeping a on the schedule is impossible in a plan that does as you asked"
