@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from planner.documents.event import Event
+from planner.documents.history import withdrawn_by
 from planner.documents.views import ChangeView, PartView, PlanView
 from planner.model.time import duration_text, minutes_of
 from planner.model.timetable import Resource
@@ -105,6 +106,26 @@ def _is_public(change: ChangeView) -> bool:
     return has_audience and (old != new or "without" in change.remedies)
 
 
+def _fates(plan: PlanView) -> Callable[[str, Iterable[str]], str]:
+    """What becomes of a promise, given those of its activities that change."""
+    waivers = (each for each in plan.exceptions if each.rule == "waiver")
+    broken = {each.subjects[0] for each in (*waivers, *plan.missed)}
+    cancelled = {change.activity for change in plan.changes if change.cancelled}
+    history, scenario = plan.document.situation.history, plan.document.situation.scenario
+    undone = withdrawn_by(scenario).union(*(withdrawn_by(stage.scenario) for stage in history))
+    waived = {name for stage in history if stage.hash not in undone for name in stage.waived}
+
+    def fate(promise: str, touched: Iterable[str]) -> str:
+        if promise in broken:
+            return "The new plan does not meet it."
+        # Most rules skip a cancelled activity, which is not what a reader means by keeping a promise.
+        if not cancelled.isdisjoint(touched):
+            return "The new plan cancels something that it covers."
+        return "An earlier plan waived part of it." if promise in waived else "The new plan still meets it."
+
+    return fate
+
+
 def drafts(
     plan: PlanView,
     resources: Mapping[str, Resource],
@@ -130,14 +151,13 @@ def drafts(
                 if event.roster[person].email:
                     own = (*notice.details, *([place] if place else []))
                     told[person][id] = Notice(notice.due, notice.earlier, notice.headline, own)
-    broken = {each.subjects[0] for each in (*plan.exceptions, *plan.missed) if each.subjects}
+    fate = _fates(plan)
     promises: dict[str, list[str]] = defaultdict(list)
     for id, commitment in sorted(event.commitments.items()):
         touched = {each: notices[each] for each in promised.get(id, ()) if each in notices}
         for reader in commitment.to if touched else ():
             told[reader] |= touched | told[reader]
-            fate = "The new plan does not meet it." if id in broken else "The new plan still meets it."
-            promises[reader].append(f'We promised: "{commitment.promise or id}". {fate}')
+            promises[reader].append(f'We promised: "{commitment.promise or id}". {fate(id, touched)}')
     made = []
     for reader, own_notices in sorted(told.items()):
         known = resources.get(reader) or event.roster.get(reader)

@@ -14,6 +14,7 @@ from planner.documents.event import Event
 from planner.documents.plan import Situation
 from planner.model.placement import Part, Placement, Repair
 from tests.files.helpers import FRAB, apply_changes, imported
+from tests.kernel.scene import Day
 
 
 def mail(folder):
@@ -156,3 +157,28 @@ def test_numbers_have_no_gap_and_as_many_are_seated_as_can_be(rooms, needs):
 
     assert len(seated) == most(needs, [has for has, count in rooms for _ in range(count)])
     assert len(seated) + len(talk.get("unseated", ())) == len(needs)
+
+
+def told_the_press(day):
+    return (Path(day.receipt.directory) / "stakeholder-messages.md").read_text().partition("We promised")[2]
+
+
+def test_a_promise_about_a_cancelled_activity_is_not_said_to_be_met():
+    day = Day("commitments: {p: {rule: features, require: screen, activities: a, to: press}}")
+    day.repair("incident: {unavailable: ann}")
+    assert "cancels something that it covers" in told_the_press(day)
+
+
+def test_a_promise_that_was_waived_for_another_activity_is_not_said_to_be_met():
+    rule = "rule: rooms, rooms: r1, activities: [a, b], strength: waivable, points: 1, to: press"
+    day = Day(f"commitments: {{p: {{{rule}}}}}")
+    day.repair("incident: {unavailable: r1, during: 10:00-11:00}")
+    assert "does not meet it" in told_the_press(day)
+    day.repair("incident: {activity: b, not_before: 12:00}")
+    assert "An earlier plan waived part of it" in told_the_press(day)
+
+
+def test_a_promise_named_like_an_activity_that_runs_late_is_still_met():
+    day = Day("overtime: 1h, commitments: {c: {rule: happens, activities: c, to: press}}")
+    day.repair("incident: {activity: c, not_before: 16:45}")
+    assert "still meets it" in told_the_press(day)
