@@ -8,7 +8,7 @@ from types import FrameType
 from typing import Any
 
 _RETRY_SECONDS = 0.02
-_allowed = False
+_allowed = _raised = False
 
 
 def take_over() -> None:
@@ -22,6 +22,11 @@ def allow(allowed: bool) -> None:
     _allowed = allowed
 
 
+def was_raised() -> bool:
+    """It may not have come through: a search takes it for "enough", and pydantic can wrap it in an error."""
+    return _raised
+
+
 def let_go() -> None:
     """The outcome is settled, and its exit code must stand."""
     if signal.getsignal(signal.SIGINT) is _pressed:
@@ -29,10 +34,12 @@ def let_go() -> None:
 
 
 def _pressed(_: int, frame: FrameType | None) -> None:
+    global _raised
     # A library that is stopped as it loads reports a broken installation, or goes on without a part.
     while frame and frame.f_code.co_name != "_find_and_load":
         frame = frame.f_back
     if _allowed and frame is None:
+        _raised = True
         raise KeyboardInterrupt
     _thread.start_new_thread(_press_again, (_thread.get_ident(),))
 

@@ -63,7 +63,7 @@ def _explain(error: BaseException) -> tuple[str, list[str], int]:
         return "System", [f"{place}{error.strerror or error}. Mend that and try again."], 1
     if isinstance(error, MemoryError):
         return "System", ["This machine ran out of memory. Try a longer `step`, or fewer `hours`."], 1
-    if isinstance(error, click.Abort | KeyboardInterrupt):
+    if isinstance(error, click.Abort | KeyboardInterrupt) or ctrl_c.was_raised():
         return "Interrupted", ["Stopped."], INTERRUPTED
     raise error
 
@@ -124,7 +124,11 @@ class Planner(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         with _past_click():
-            return super().invoke(ctx)
+            try:
+                ctrl_c.allow(True)
+                return super().invoke(ctx)
+            finally:
+                ctrl_c.allow(False)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [str(each.name) for _, each in _commands()]
@@ -156,12 +160,8 @@ class Planner(click.Group):
         words = list(sys.argv[1:] if args is None else args) or ["--help"]
         options = words[: words.index("--")] if "--" in words else words
         try:
-            try:
-                ctrl_c.allow(True)
-                code = super().main(words, *more, **{**extra, "standalone_mode": False})
-                sys.stdout.flush()
-            finally:
-                ctrl_c.allow(False)
+            code = super().main(words, *more, **{**extra, "standalone_mode": False})
+            sys.stdout.flush()
         except (Exception, KeyboardInterrupt) as error:
             code = _conclude(error.args[0] if isinstance(error, _PastClick) else error, "--json" in options)
         sys.exit(code if isinstance(code, int) else 0)

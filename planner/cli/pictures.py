@@ -51,6 +51,8 @@ def serve(file: Path, port: int | None, trouble: "Trouble", time_limit: float, s
     from planner.web.server import listen
 
     watch = Watch(file, trouble=trouble, time_limit=time_limit, state=state)
+    if ctrl_c.was_raised():
+        raise KeyboardInterrupt
     with listen(watch, port) as server, contextlib.suppress(KeyboardInterrupt):
         emit({"url": server.url}, lambda out, _: show_address(out, server.url))
         sys.stdout.flush()

@@ -116,6 +116,7 @@ def _forked(line, hardship):
                 os.dup2(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), descriptor)
             sys.argv[1:] = shlex.split(line)
             hardship()
+            sys.stdout = os.fdopen(1, "w", encoding="utf-8", closefd=False)
             try:
                 main()
             except SystemExit as end:

@@ -143,6 +143,18 @@ def test_ctrl_c_as_a_library_loads(samples, library):
     assert (code, json.loads(out)) == (130, STOPPED)
 
 
+def test_ctrl_c_that_a_library_wraps_in_its_own_error(samples):
+    wrapping = (
+        "import planner.api.planning as planning\n"
+        "def validate(*_, **__):\n"
+        "    try: signal.raise_signal(2)\n"
+        "    except KeyboardInterrupt: raise TypeError from None\n"
+        "planning.validate = validate"
+    )
+    code, out = ended(started("validate", LOST, "--json", before=wrapping))
+    assert (code, json.loads(out)) == (130, STOPPED)
+
+
 def test_ctrl_c_while_reading(samples):
     os.mkfifo("slow.yaml")
     process = started("validate", "slow.yaml", "--json")
@@ -187,6 +199,21 @@ def test_ctrl_c_ends_the_live_page_after_one_document(samples):
     process = started("serve", LOST, "--port", "0", "--json")
     assert json.loads(process.stdout.readline())["url"].startswith("http://127.0.0.1:")
     assert interrupted(process) == (0, b"")
+
+
+def test_ctrl_c_in_the_live_pages_first_search_ends_it_too(samples):
+    slowed = (
+        "import planner.solver as solver; search = solver.search\n"
+        "def slow(problem, limits, *more):\n"
+        "    os.kill(os.getpid(), 2)\n"
+        "    while not limits.stop.is_set(): pass\n"
+        "    return search(problem, limits, *more)\n"
+        "solver.search = slow"
+    )
+    code, out = ended(
+        started("serve", "scenarios/building-crane-broken.yaml", "--port", "0", "--json", before=slowed)
+    )
+    assert (code, json.loads(out)) == (130, STOPPED)
 
 
 def shell(line):

@@ -62,7 +62,12 @@ def _processes(situation: Situation, count: int) -> Iterator[Run]:
     from loky import ProcessPoolExecutor  # type: ignore[import-untyped]
 
     packed = (pickle.dumps(situation),)
-    pool = ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, initializer=_start_worker, initargs=packed)
+    # Its tracker process takes these options, and would warn of semaphores that Ctrl-C left it to clear up.
+    sys.warnoptions.append("ignore:resource_tracker")
+    try:
+        pool = ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, initializer=_start_worker, initargs=packed)
+    finally:
+        sys.warnoptions.pop()
 
     def run(trials: Sequence[Trial], effort: Effort) -> Iterator[tuple[Trial, Repaired]]:
         with _ctrl_c_held():
