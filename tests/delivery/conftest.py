@@ -5,7 +5,7 @@ import pytest
 
 from planner.api import delivery
 from planner.ledger import Ledger
-from tests.delivery.github_server import GitHub
+from tests.delivery.github_server import serving
 from tests.delivery.openapi import Document
 
 
@@ -18,13 +18,8 @@ def openapi():
 @pytest.fixture(autouse=True)
 def github(monkeypatch, openapi):
     """Every test has a server of its own, so none can reach the real one. Its replies are validated after."""
-    server = GitHub()
-    monkeypatch.setenv("GITHUB_API_URL", server.url)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.delenv("GITHUB_TOKEN", raising=False)
-    yield server
-    server.stop()
-    assert all(path != "WRITE" for path, _ in server.requests)
+    with serving(monkeypatch) as server:
+        yield server
     for reply in server.replies if openapi else ():
         openapi.check(*reply)
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -126,3 +127,15 @@ class Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+@contextmanager
+def serving(monkeypatch):
+    """A server in place of the real one. Nothing may write to it."""
+    server = GitHub()
+    monkeypatch.setenv("GITHUB_API_URL", server.url)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.delenv("GITHUB_TOKEN", raising=False)
+    yield server
+    server.stop()
+    assert all(path != "WRITE" for path, _ in server.requests)

@@ -9,7 +9,7 @@ import planner
 from planner.api import planning
 from planner.api.pictures.watching import Watch
 from planner.web.server import listen
-from tests.delivery.github_server import GitHub
+from tests.delivery.github_server import serving
 from tests.pictures.pages import HOSTILE, SCENARIO
 
 QUIET = "gpu quic background-networking component-update sync"
@@ -18,13 +18,8 @@ QUIET = "gpu quic background-networking component-update sync"
 @pytest.fixture(autouse=True)
 def github(monkeypatch):
     """Every test has a GitHub of its own, so none can reach the real one."""
-    server = GitHub()
-    monkeypatch.setenv("GITHUB_API_URL", server.url)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.delenv("GITHUB_TOKEN", raising=False)
-    yield server
-    server.stop()
-    assert all(path != "WRITE" for path, _ in server.requests)
+    with serving(monkeypatch) as server:
+        yield server
 
 
 @pytest.fixture
