@@ -135,9 +135,7 @@ def _next(result: Plans) -> str:
             else "None of these can be applied."
         )
     if result.best.verdict == "PASS":
-        return (
-            "Nothing is applied yet. Plan `best` needs no approval: call apply if the user wants it."
-        )
+        return "Nothing is applied yet. Plan `best` needs no approval: call apply if the user wants it."
     return (
         "Nothing is approved or applied. A person must approve, starting from: "
         f"{command_line('show', result.best.hash[:SHORT_HASH])}. With chat set up, call post instead."
