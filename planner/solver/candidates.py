@@ -7,6 +7,7 @@ from planner.checker import check, displaced
 from planner.documents.scenario import Candidate, Change, PartChange
 from planner.model.job import Job, share_out
 from planner.model.placement import CANCELLED, Part, Placement, Repair
+from planner.rules.base import GroupRule
 from planner.rules.problem import Problem
 from planner.solver.search import search
 from planner.solver.terms import Allowance, Limits, Steering
@@ -45,7 +46,13 @@ def complete(problem: Problem, candidate: Candidate, limits: Limits | None = Non
     if not violations or not opened:
         return Completion(alone, True)
     own_faults = [each for each in violations if opened.isdisjoint(each.activities)]
-    if not own_faults:
+    # A group's breach may name only the odd one out, though the open members could still join it.
+    groups = {
+        (each.rule.rule, each.id)
+        for each in problem.promises
+        if isinstance(each.rule, GroupRule) and not opened.isdisjoint(each.jobs)
+    }
+    if all((each.rule, each.subjects[0]) in groups for each in own_faults):
         outcome = search(problem, limits, Steering(held=held, only=opened, rent=rent))
         if outcome.status != "INFEASIBLE":
             return Completion(outcome.repair or alone, outcome.repair is not None)

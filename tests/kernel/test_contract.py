@@ -296,6 +296,22 @@ def test_a_candidate_is_completed_with_the_displaced_activities_only():
     assert places(plan) == {"a": "Fri 10:00-11:00 r2", "b": "Fri 12:00-13:00 r2"}
 
 
+@pytest.mark.parametrize(
+    ("rule", "change", "where"),
+    [
+        ("same_room", "room: r3", "r3"),
+        ("block", "room: r3", "r3"),
+        ("same_day", "start: 2020-05-02 10:00", "Sat"),
+    ],
+)
+def test_the_displaced_rest_of_a_group_follows_a_candidates_one_member(rule, change, where):
+    track = "activities: {d: {start: 12:00, duration: 1h, room: r1, audience: 80}}"
+    promise = f"commitments: {{p: {{rule: {rule}, activities: [a, b, d]}}}}"
+    lost = "incident: {unavailable: r1, during: 2020-05-01}"
+    plan = evaluated(f"{track}, {promise}", lost, f"a: {{{change}}}")
+    assert (plan.verdict, [where in place for place in places(plan).values()]) == ("PASS", [True] * 3)
+
+
 def test_a_candidate_does_not_push_others_aside():
     plan = evaluated("", "incident: {unavailable: r2}", "c: {start: 10:00, room: r1}")
     assert (plan.verdict, list(places(plan)), rules(plan.violations)) == ("FAIL", ["c"], ["units"])
