@@ -14,7 +14,8 @@ from planner.api import sealed, trust
 from planner.api.inputs import load
 from planner.api.trouble import Trouble
 from planner.api.trust.approving import _terms_in, reply_for
-from planner.delivery.sealed.reviewing import _MARKED, mark_of
+from planner.delivery.records import EvidenceRejected
+from planner.delivery.sealed.reviewing import marks_in
 from planner.errors import BadInput, Refused
 from planner.formats.readers.cells import Stamp, Stamps, read_count, read_length
 from planner.integrations.mattermost import LONGEST_MESSAGE, post_id, verbatim
@@ -157,14 +158,28 @@ def test_a_paste_is_genuine_unless_a_character_was_changed(office, name, data):
 
 
 @given(
-    st.sampled_from(["", "- ", "1. ", "**", "  * **"]),
+    st.sampled_from(["", "- ", "1. ", "**", "  * **", "\ufeff", "\x1b[31m"]),
     st.sampled_from(["ok", "OK", "missing", "Wrong", "NARROW"]),
     st.sampled_from([": ", ":", "**: ", ":** "]),
     st.from_regex(r"[a-z]([a-z: ]*[a-z])?", fullmatch=True),
 )
 def test_a_reviewers_line_keeps_its_mark_however_it_is_dressed(bullet, mark, colon, part):
-    found = mark_of(*_MARKED.fullmatch(f"{bullet}{mark}{colon}{part} -- why").groups())
-    assert (found["mark"].lower(), found["part"], found["note"]) == (mark.lower(), part, "why")
+    (found,) = marks_in(f"{bullet}{mark}{colon}{part} -- why\r\n")
+    assert (found.mark.lower(), found.part, found.note) == (mark.lower(), part, "why")
+
+
+@given(
+    st.text("-*>|#`_[(1.) \u2022", max_size=4),
+    st.sampled_from(["missing", "Wrong", "NARROW"]),
+    st.text(":-|`_]) ", min_size=1, max_size=3),
+)
+def test_a_reviewers_objection_is_read_or_refused_and_never_passed_over(before, mark, after):
+    try:
+        marks = marks_in(f"ok: groups\n{before}{mark}{after}students")
+    except EvidenceRejected as refused:
+        assert mark in str(refused)
+    else:
+        assert [each.mark for each in marks] == ["ok", mark.upper()]
 
 
 CELLS = st.one_of(

@@ -10,6 +10,7 @@ from planner.delivery.sealed.job import Brief, Job, Mark
 from planner.delivery.sealed.running import execute
 from planner.delivery.sealed.starting import sealed_source
 from planner.errors import Refused
+from planner.model.reading import COLOURS
 
 REVIEW_SECONDS = 600
 _INSTRUCTIONS = """\
@@ -21,7 +22,7 @@ Split the promise into its parts. Answer with one line for each part and nothing
 The mark is ok if a check tests the part as promised, MISSING if no check tests it, WRONG if a check
 demands something other than what was promised, and NARROW if too few of its cases are tested."""
 _MARKED = re.compile(r"[-*\d.\s]*(ok|missing|wrong|narrow)[*\s]*:[*\s]*(\S.*)", re.IGNORECASE)
-_FAULT = re.compile(r"\b(MISSING|WRONG|NARROW)\b")
+_FAULT = re.compile(r"\b(MISSING|WRONG|NARROW)\b|^[\W\d_]*(?i:missing|wrong|narrow)(?![a-z])")
 
 
 def brief(dossier: Dossier, job: Job) -> Brief:
@@ -53,8 +54,12 @@ def ask_command(command: str, text: str) -> list[Mark]:
     if ended.code != 0:
         how = f"gave no answer in {REVIEW_SECONDS} s" if ended.code is None else f"exited with {ended.code}"
         raise EvidenceRejected("missing", f"the reviewer {how}.")
+    return marks_in(ended.output)
+
+
+def marks_in(review: str) -> list[Mark]:
     marks = []
-    for line in ended.output.splitlines():
+    for line in COLOURS.sub("", review).removeprefix("\ufeff").splitlines():
         if found := _MARKED.fullmatch(line.rstrip()):
             marks.append(Mark.model_validate(mark_of(*found.groups())))
         elif _FAULT.search(line):
