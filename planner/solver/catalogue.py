@@ -15,9 +15,11 @@ from planner.solver.grid import Floats, Ints, touches
 from planner.solver.groups import groups_of
 from planner.solver.rows import Prices, Rows, Takings
 from planner.solver.shapes import Shape, least_change, shapes_of
+from planner.solver.terms import Allowance
 from planner.solver.tolls import ANY_TIME, misses
 
 CELLS_AT_ONCE = 2_000_000
+MANY_TIES, FEW_TIES = 50_000, 8
 
 
 class Columns(NamedTuple):
@@ -71,7 +73,8 @@ class Stack(NamedTuple):
 
 
 class Catalogue:
-    def __init__(self, choices: Choices) -> None:
+    def __init__(self, choices: Choices, allowance: Allowance) -> None:
+        self._allowance = allowance
         self.choices, self.rows, problem = choices, Rows(choices), choices.problem
         jobs = self.jobs = self.rows.jobs
         named = {room for job in jobs for mode in job.modes.values() for room in mode.rooms}
@@ -222,6 +225,7 @@ class Catalogue:
     def stack(self, jobs: Ints | None = None) -> Stack:
         """The shapes listed so far, after listing those of these jobs."""
         for number in () if jobs is None else jobs[~self._known[jobs]].tolist():
+            self._allowance.check_clock()
             self.listed += self.shapes(number)
             self._known[number] = True
         if self._stack is None or len(self._stack.job) < len(self.listed):
@@ -290,6 +294,7 @@ class Catalogue:
     def _in_rooms(
         self, shape: Ints, start: Ints, priced: Floats, window: Floats, limits: Floats, best_only: bool
     ) -> Columns:
+        self._allowance.check_clock()
         stack = self.stack()
         table = window[start]
         table += stack.rooms[shape]
@@ -300,6 +305,10 @@ class Catalogue:
         if best_only:
             opens = np.concatenate(([True], shape[1:] != shape[:-1]))
             keep &= table == np.minimum.reduceat(table, np.flatnonzero(opens))[np.cumsum(opens) - 1]
+            if np.count_nonzero(keep) > MANY_TIES:
+                # Every far move costs the same, and so does placing anything new.
+                so_far = np.cumsum(keep, axis=0, dtype=np.int32)
+                keep &= so_far - (so_far - keep)[opens][np.cumsum(opens) - 1] <= FEW_TIES
         pair, room = np.nonzero(keep)
         shape, start = shape[pair], start[pair]
         cost = stack.starts[shape, start] + stack.rooms[shape, room]

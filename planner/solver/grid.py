@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from planner.errors import BadInput
 from planner.model.time import DAY, at, duration_text, local
+from planner.model.timetable import ROOM
 from planner.model.windows import Span, merged
 from planner.rules.problem import Problem
 
@@ -15,14 +16,18 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
 MOST_STARTS = 2_000_000
+MOST_PLACES = 10_000_000
 
 
 def steps_in(problem: Problem, spans: Sequence[Span]) -> Ints:
     """Every multiple of the step on the local clock, in the spans or at their ends."""
     zone, step = problem.say.timezone, problem.step
-    if sum(end - start for start, end in spans) > MOST_STARTS * step:
+    rooms = len(problem.of_kind.get(ROOM, ()))
+    most = min(MOST_STARTS, MOST_PLACES // max(1, rooms))
+    if sum(end - start for start, end in spans) > most * step:
+        limit = f", the most for {rooms:,} rooms" * (most < MOST_STARTS)
         raise BadInput(
-            f"the hours hold over {MOST_STARTS:,} steps of {duration_text(step)}. Set a longer step"
+            f"the hours hold over {most:,} steps of {duration_text(step)}{limit}. Set a longer step"
         )
     found = [np.zeros(0, np.int64)]
     first_day = local(problem.hours[0][0] if problem.hours else 0, zone).date()

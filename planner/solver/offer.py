@@ -73,10 +73,13 @@ def _with_groups(market: Market, least: Floats, priced: Floats, reach: float) ->
         id(group): rents[id(group)].cheapest(table[members]).cost
         for group, members in zip(pool.groups, pool.members, strict=True)
     }
-    limits = np.zeros(len(least))
+    limits, in_play = np.zeros(len(least)), set(values)
     for group in market.groups:
         floor = least[group.jobs].sum() + rents[id(group)].least()
         limits[group.jobs] = least[group.jobs] + values.setdefault(id(group), floor) - floor + reach
+        if id(group) not in in_play and reach < group.second_room:
+            # Its least change is estimate enough for a group that nothing has stirred.
+            limits[group.jobs] = np.minimum(limits[group.jobs], market.catalogue.floor[group.jobs])
     found = market.catalogue.below(market.prices, limits, best_only=True)
     # What was not found costs at least its limit.
     table = np.repeat(limits[:, None], rooms, axis=1)

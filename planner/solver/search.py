@@ -17,7 +17,7 @@ from planner.solver.menus import Scope, from_offer, given
 from planner.solver.nearby import Nearby
 from planner.solver.offer import offer
 from planner.solver.run import FROM_BELOW, INTERVALS, MENUS, Run
-from planner.solver.terms import Limits, Outcome, Steering
+from planner.solver.terms import Limits, Outcome, OutOfTime, Steering
 from planner.solver.tolls import is_shared
 
 Method = Literal["auto", "menus", "intervals", "relaxed"]
@@ -40,6 +40,8 @@ def search(
         _search(run, method)
     except KeyboardInterrupt:
         run.allowance.stop.set()
+    except OutOfTime:
+        pass
     return run.best.outcome()
 
 
@@ -60,17 +62,18 @@ def _search(run: Run, method: Method) -> None:
     elif method == "intervals" or not len(choices.grid) or not choices.free:
         _with_intervals(run)
     else:
-        catalogue, held_points = Catalogue(choices), sum(dishes[0].points for dishes in held)
+        catalogue, held_points = Catalogue(choices, run.allowance), sum(dishes[0].points for dishes in held)
         is_project = len(choices.problem.links) > len(choices.problem.jobs) / 2
         guess = _guess(run, catalogue)
         unplaced = sum(job.state == "new" for job in choices.free)
-        if unplaced * len(choices.grid) * len(catalogue.rooms) > MOST_FREE_PLACES and not is_project:
+        places = len(choices.grid) * len(catalogue.rooms)
+        if unplaced * places > MOST_FREE_PLACES and not is_project:
             _piece_by_piece(run)
             return
         if method == "menus" or not (is_project or len(choices.problem.jobs) <= FEW):
             _with_prices(run, Market(catalogue, held_points), guess, alone=method == "menus")
             return
-        if best.repair is not None and len(choices.troubled) <= FEW:
+        if best.repair is not None and len(choices.troubled) <= FEW and places <= MOST_FREE_PLACES:
             best.raise_bound(Market(catalogue, held_points).bound)
         _with_intervals(run)
 

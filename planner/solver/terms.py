@@ -58,6 +58,10 @@ class Outcome(NamedTuple):
     interrupted: bool
 
 
+class OutOfTime(Exception):
+    """Ends a long step midway. The best plan so far stands."""
+
+
 class Allowance:
     """What is left of a search's time and work."""
 
@@ -74,6 +78,10 @@ class Allowance:
     @property
     def seconds(self) -> float:
         return self._seconds - self.elapsed
+
+    def check_clock(self) -> None:
+        if self.seconds <= 0 or self.stop.is_set():
+            raise OutOfTime
 
     @property
     def work(self) -> float:

@@ -10,6 +10,7 @@ from benchmarks.generate import conference, project
 from planner.api.inputs import load
 from planner.checker import check, displaced
 from planner.documents.resolve import resolve
+from planner.errors import BadInput
 from planner.solver import Limits, Steering, search
 
 
@@ -132,3 +133,15 @@ def test_the_public_cases_reach_their_known_optima(shared):
     known = {r["scenario"]: int(r["lower_bound"]) for r in rows if r["lower_bound"] == r["best_known_points"]}
     found = {name: solved(load(shared / "cases" / name).problem) for name in known}
     assert {name: each.points for name, each in found.items() if each.status == "OPTIMAL"} == known
+
+
+def test_too_many_steps_for_the_rooms_are_refused():
+    event = {
+        "name": "years",
+        "step": "1m",
+        "hours": [{"from": "2025-01-01 00:00", "to": "2027-01-01 00:00"}],
+        "resources": {f"r{number}": {"kind": "room"} for number in range(40)},
+        "activities": {"a": {"start": "2025-03-03 10:00", "duration": "1h", "room": "r0"}},
+    }
+    with pytest.raises(BadInput, match="250,000 steps of 1m, the most for 40 rooms"):
+        solved(load((event, {"incident": [{"unavailable": "r0"}]})).problem)
