@@ -26,7 +26,8 @@ def as_edited(job: Job, stage: Stage) -> Placement | None:
     if placement.parts and then.duration != now.duration:
         worked = sum(each.duration for each in stage.done.get(job.id, ()) if len(each.parts) == 1)
         placement = replace(placement, duration=max(0, mode.duration - worked))
-    return replace(placement, uses=mode.uses) if placement.parts and then.uses != now.uses else placement
+    edited = placement.parts and then.uses != now.uses
+    return replace(placement, uses=dict(mode.uses)) if edited else placement
 
 
 def remedies(own: May, default: May, plenary: bool) -> Remedies:
