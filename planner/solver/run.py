@@ -48,18 +48,23 @@ class Run:
         """Look for a better plan in the scope. Returns a bound on the plans in it."""
         if not all(menu or name in scope.opened for name, menu in scope.menus.items()):
             return self.best.points
-        return -math.inf if self.allowance.spent else self.improve(self.model(scope), work, settings)
+        return (
+            -math.inf if self.allowance.spent else self.improve(self.cap(self.model(scope)), work, settings)
+        )
 
-    def improve(
-        self, model: "Model", work: float, settings: Settings, hint: bool = False, cut_off: bool = True
-    ) -> float:
+    def improve(self, model: "Model", work: float, settings: Settings, start: Repair | None = None) -> float:
+        """Look for a better plan in a model, starting from these placements. Returns a bound on its plans."""
         from planner.solver.engine import minimise
 
         best = self.best
-        if best.repair is not None and cut_off:
-            model.require(model.points <= int(best.to_beat))
-            if hint:
-                model.suggest(best.repair)
-        return min(
-            minimise(model, model.points, self.allowance, work, settings, best.confirm).bound, best.points
-        )
+        if start is not None:
+            model.suggest(start)
+        found = minimise(model, model.points, self.allowance, work, settings, best.confirm)
+        model.cp.clear_hints()  # type: ignore[no-untyped-call]
+        return min(found.bound, best.points)
+
+    def cap(self, model: "Model") -> "Model":
+        """Rule out all but better plans."""
+        if self.best.repair is not None:
+            model.require(model.points <= int(self.best.to_beat))
+        return model

@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator
 from itertools import chain, repeat
 
+from planner.model.placement import Repair
 from planner.solver import nearby
 from planner.solver.run import FROM_BELOW, INTERVALS, WITH_SUMS, Run
 
-FIRST_WORK = 0.3
+GLANCE, FIRST_WORK = 0.015, 0.3
 LARGE = 150
 
 
@@ -22,19 +23,26 @@ def _scheduling(run: Run) -> Iterator[None]:
     model = run.model(run.opening((job.id for job in run.choices.free), None))
     # Only the linear relaxation sees how much work a crowded project holds.
     for work, settings in chain([(5, INTERVALS), (0.2, WITH_SUMS)], repeat((math.inf, INTERVALS))):
-        run.best.raise_bound(run.improve(model, work, settings, hint=True))
+        run.best.raise_bound(run.improve(run.cap(model), work, settings, run.best.repair))
         yield
 
 
 def _repairing(run: Run) -> Iterator[None]:
     best, free = run.best, run.choices.free
     model, work, near = run.model(run.opening((job.id for job in free), None)), FIRST_WORK, nearby.Nearby(run)
+    if len(free) > nearby.SMALLEST:
+        # A ceiling on the points would rule out the starts and blur the refutations, so these go without.
+        best.raise_bound(run.improve(model, GLANCE, INTERVALS, Repair()))
+        yield
+        best.raise_bound(run.improve(model, 4 * GLANCE, FROM_BELOW))
+        yield
+        best.raise_bound(run.improve(model, 3 * GLANCE, INTERVALS, best.repair))
+        yield
     while True:
         if len(free) <= nearby.SMALLEST or (best.repair is None and work > FIRST_WORK):
-            best.raise_bound(run.improve(model, work, WITH_SUMS))
+            best.raise_bound(run.improve(run.cap(model), work, WITH_SUMS))
             yield
-        # A ceiling on the points blurs the refutations, so the first try goes without.
-        best.raise_bound(run.improve(model, work, FROM_BELOW, cut_off=work > FIRST_WORK))
+        best.raise_bound(run.improve(run.cap(model) if work > FIRST_WORK else model, work, FROM_BELOW))
         yield
         if best.repair is not None and len(free) > nearby.SMALLEST:
             yield from _polishing(near, work)
@@ -49,7 +57,7 @@ def _repairing_in_part(run: Run) -> Iterator[None]:
     near, closing_in = nearby.Nearby(run), relaxed.rounds(run)
     while size < len(choices.free):
         model = run.model(run.opening(nearby.nearest(choices, choices.troubled, size), None))
-        run.improve(model, work, FROM_BELOW, cut_off=False)
+        run.improve(model, work, FROM_BELOW)
         yield
         until = run.allowance.worked + 4 * work
         while run.allowance.worked < until:
