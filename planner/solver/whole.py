@@ -21,8 +21,9 @@ def rounds(run: Run) -> Iterator[None]:
 
 def _scheduling(run: Run) -> Iterator[None]:
     model = run.model(run.opening((job.id for job in run.choices.free), None))
-    # Only the linear relaxation sees how much work a crowded project holds.
-    for work, settings in chain([(5, INTERVALS), (0.2, WITH_SUMS)], repeat((math.inf, INTERVALS))):
+    # Only the full linear relaxation sees how much work a crowded project holds.
+    with_work = {**INTERVALS, "linearization_level": 2}
+    for work, settings in chain([(1.5, INTERVALS), (0.1, with_work)], repeat((math.inf, INTERVALS))):
         run.best.raise_bound(run.improve(run.cap(model), work, settings, run.best.repair))
         yield
 
