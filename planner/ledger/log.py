@@ -253,7 +253,10 @@ class Ledger:
     def _open(self) -> sqlite3.Connection:
         if self._connection is None:
             self._connection = sqlite3.connect(
-                self.folder / DATABASE, LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+                self.folder / DATABASE,
+                timeout=LOCK_WAIT_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
             )
             weakref.finalize(self, self._connection.close)
             # Removing the journal is the commit, so that too must reach the disk.
