@@ -26,6 +26,11 @@ class Judgement:
     """For each changed activity, the points of each remedy."""
 
     @property
+    def offenders(self) -> set[str]:
+        """The activities in its violations."""
+        return {name for each in self.violations for name in each.activities}
+
+    @property
     def verdict(self) -> Verdict:
         return "FAIL" if self.violations else "REQUIRES_APPROVAL" if self.exceptions else "PASS"
 

@@ -66,6 +66,16 @@ class PlanView(Displayed, Frozen):
     document: PlanDocument = Field(exclude=True, repr=False)
 
     @property
+    def cancelled_ids(self) -> frozenset[str]:
+        return frozenset(change.activity for change in self.changes if change.cancelled)
+
+    @property
+    def broken_ids(self) -> list[str]:
+        """The commitments that it waives or misses."""
+        waived = (each for each in self.exceptions if each.rule == "waiver")
+        return sorted({each.subjects[0] for each in (*waived, *self.missed)})
+
+    @property
     def missed_lines(self) -> list[str]:
         """One sentence for each soft commitment that it misses, however many times it does."""
         said: dict[str, list[str]] = {}

@@ -1,8 +1,8 @@
 """An activity as it stands when planning starts: published, then changed by facts and applied plans."""
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -88,6 +88,16 @@ class Job:
         """Starts that have been published, which neither `step` nor `hours` can rule out."""
         first = self.activity.start
         return self.base.starts if first is None or self.done else {first, *self.base.starts}
+
+    @property
+    def last_placed(self) -> Placement:
+        """Where it is or, if an applied plan cancelled it, where it was."""
+        return self.base if self.base.parts or not self.earlier else self.earlier[-1]
+
+    def unlinked(self, gone: Collection[str]) -> "Job":
+        """A copy that is not `after` these."""
+        after = {name: lag for name, lag in self.activity.after.items() if name not in gone}
+        return replace(self, activity=self.activity.model_copy(update={"after": after}))
 
     def has_had(self, resource: str) -> int:
         """The most units of it that the activity has ever been given. Going back to those costs nothing."""

@@ -19,6 +19,11 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def capitalised(words: str) -> str:
+    """Unlike `str.capitalize`, it leaves the ids further on as they are."""
+    return words[:1].upper() + words[1:]
+
+
 @dataclass(frozen=True, slots=True)
 class Say:
     """Times as the event's people would say them. On a one-day event, the day goes without saying."""

@@ -25,7 +25,7 @@ def explain_cancellations(
 def explain_cancellation(
     question: Question, plan: PlanView, name: str, proved_best: bool, effort: Effort
 ) -> Cancellation:
-    cancelled = frozenset(change.activity for change in plan.changes if change.cancelled)
+    cancelled = plan.cancelled_ids
 
     def answer(finding: str, words: str, conflict: Conflict | None = None) -> Cancellation:
         sum_up = f": {conflict.shortage}" if conflict and conflict.shortage else ""

@@ -19,7 +19,6 @@ from planner.model.windows import ALWAYS, Period
 from planner.model.wording import counted, names
 from planner.reasons.edits import with_entries, with_event, with_fact
 from planner.reasons.question import AtTime, InRoom, Question, Request
-from planner.reasons.subset import unlinked
 from planner.rules.periods import describe
 from planner.rules.problem import Problem
 
@@ -237,7 +236,7 @@ class Lineup:
         for earlier, later, lag in self.problem.links:
             if earlier.id in self.ids and later.id in self.ids:
                 words = f"{later.id} comes {duration_text(lag) + ' ' if lag else ''}after {earlier.id}"
-                lift = partial(_jobs, ids=[later.id], edit=partial(unlinked, gone=[earlier.id]))
+                lift = partial(_jobs, ids=[later.id], edit=partial(Job.unlinked, gone=[earlier.id]))
                 yield _limit("after", (later.id, earlier.id), words, lift)
 
     def promises(self) -> Iterator[Suspect]:

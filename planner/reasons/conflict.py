@@ -91,9 +91,9 @@ def locate(question: Question, effort: Effort) -> set[str] | None:
         outcome = effort.any_plan(bench.pose(core), PROBE_WORK)
         if outcome.repair is None:
             return core if outcome.status == "INFEASIBLE" else None
-        broken = check(rest, outcome.repair).violations
-        fresh = {name for each in broken for name in each.activities}
-        fresh.update(_neighbours(rest, core) if broken and number % 2 == 0 else ())
+        judged = check(rest, outcome.repair)
+        fresh = judged.offenders
+        fresh.update(_neighbours(rest, core) if judged.violations and number % 2 == 0 else ())
         if not (fresh := (fresh & relevant) - core):
             break
         core = core | fresh

@@ -64,7 +64,7 @@ def compulsory(problem: Problem) -> dict[str, str | None]:
 
 def troubled(problem: Problem) -> set[str]:
     """The activities in whatever is broken if nothing changes."""
-    return {name for each in check(problem, Repair()).violations for name in each.activities}
+    return check(problem, Repair()).offenders
 
 
 def shortage(posed: Posed, of: Pool | None = None) -> Shortage | None:

@@ -10,6 +10,7 @@ from planner.checker import review
 from planner.documents.reasons import Choice
 from planner.documents.views import PlanView
 from planner.model.money import PLACES, ZERO, show_money
+from planner.model.wording import capitalised
 from planner.reasons.counting import troubled
 from planner.reasons.effort import Effort
 from planner.reasons.question import Posed, Question, Request, Spend
@@ -123,18 +124,9 @@ def option(question: Question, requests: tuple[Request, ...], outcome: Outcome, 
     if outcome.repair is None:
         return None
     words = ", ".join(each.sentence(question.problem) for each in requests)
-    title = words[:1].upper() + words[1:] or None
+    title = capitalised(words) or None
     plan = review(question.situation, outcome.repair, name=name, title=title, problem=question.problem)
     return Option(plan, outcome, requests)
-
-
-def _broken(plan: PlanView) -> list[str]:
-    waived = (each for each in plan.exceptions if each.rule == "waiver")
-    return sorted({each.subjects[0] for each in (*waived, *plan.missed)})
-
-
-def _cancelled(plan: PlanView) -> set[str]:
-    return {change.activity for change in plan.changes if change.cancelled}
 
 
 class _Explorer:
@@ -147,7 +139,7 @@ class _Explorer:
     def outline(self, plan: PlanView) -> Hashable:
         """Which remedies and trade-offs it has. No room, stand-in or time is part of this."""
         remedies = frozenset(remedy for change in plan.changes for remedy in change.remedies)
-        return remedies, plan.extra_cost, tuple(_broken(plan)), self.spreads(plan)
+        return remedies, plan.extra_cost, tuple(plan.broken_ids), self.spreads(plan)
 
     def detail(self, plan: PlanView) -> Hashable:
         small = len(plan.changes) <= FEW_CHANGES
@@ -161,7 +153,7 @@ class _Explorer:
         used = Counter(remedy for change in plan.changes for remedy in change.remedies if remedy in _DOING)
         yield from [SpendLess(most=plan.extra_cost)] if plan.extra_cost else ()
         yield from [Contain(hit=self.hit)] if self.spreads(plan) and self.hit else ()
-        yield from map(Honour, _broken(plan)[:FEW_CHANGES])
+        yield from map(Honour, plan.broken_ids[:FEW_CHANGES])
         yield from (Forgo(remedy=remedy) for remedy in sorted(used, key=lambda each: (used[each], each)))
         for change in plan.changes:
             if len(plan.changes) <= FEW_CHANGES or change.cancelled:
@@ -171,14 +163,14 @@ class _Explorer:
 
     def is_worthwhile(self, plan: PlanView, best: PlanView) -> bool:
         """A further cancellation must buy something."""
-        lost, lost_anyway = _cancelled(plan), _cancelled(best)
-        fewer = len(plan.changes) < len(best.changes) or len(_broken(plan)) < len(_broken(best))
+        lost, lost_anyway = plan.cancelled_ids, best.cancelled_ids
+        fewer = len(plan.changes) < len(best.changes) or len(plan.broken_ids) < len(best.broken_ids)
         return not lost > lost_anyway or fewer or plan.extra_cost < best.extra_cost
 
     def chosen(self, given: Sequence[Option], found: Sequence[Option], count: int) -> list[Option]:
         """Another kind of plan comes before a variation, but not at the price of a cancellation."""
         picked, rest = list(given), list(found)
-        cancels = {each.plan.hash: len(_cancelled(each.plan)) for each in (*given, *found)}
+        cancels = {each.plan.hash: len(each.plan.cancelled_ids) for each in (*given, *found)}
         while len(picked) < count:
             outlines, details = ({way(each.plan) for each in picked} for way in (self.outline, self.detail))
             rest = [each for each in rest if self.detail(each.plan) not in details]
@@ -232,5 +224,5 @@ def choice(question: Question, made: Option) -> Choice:
         remedies=Counter(remedy for change in plan.changes for remedy in change.remedies),
         people=tuple(sorted({name for part in parts for name in part.uses})),
         audience=sum(filter(None, crowds)) if any(each is not None for each in crowds) else None,
-        promised=tuple(sorted({who for name in _broken(plan) for who in promises[name].to})),
+        promised=tuple(sorted({who for name in plan.broken_ids for who in promises[name].to})),
     )

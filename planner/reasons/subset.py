@@ -4,17 +4,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from planner.model.job import Job
 from planner.model.supply import UNLIMITED
 from planner.rules.block import Block
 from planner.rules.order import Sequenced
 from planner.rules.problem import Problem, Promise
-
-
-def unlinked(job: Job, gone: Collection[str]) -> Job:
-    """No longer `after` these."""
-    after = {name: lag for name, lag in job.activity.after.items() if name not in gone}
-    return replace(job, activity=job.activity.model_copy(update={"after": after}))
 
 
 def _narrowed(promise: Promise, kept: Collection[str], problem: Problem) -> Iterator[Promise]:
@@ -46,7 +39,7 @@ def subset(problem: Problem, kept: Collection[str]) -> Problem:
     for name, job in problem.jobs.items():
         if name in kept:
             gone = [earlier for earlier in job.activity.after if earlier not in kept]
-            jobs[name] = unlinked(job, gone) if gone else job
+            jobs[name] = job.unlinked(gone) if gone else job
         elif name in idle:
             activity = job.activity.model_copy(update={"after": {}, "plenary": False})
             jobs[name] = replace(job, activity=activity, may=job.may._replace(cancel=True))

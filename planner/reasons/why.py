@@ -12,7 +12,7 @@ from planner.model.incident import Withdrawal
 from planner.model.job import Job
 from planner.model.money import show_money
 from planner.model.placement import Part, Placement, Repair
-from planner.model.wording import counted, names
+from planner.model.wording import capitalised, counted, names
 from planner.reasons.effort import Effort, view_of
 from planner.reasons.leading import lead_search
 from planner.reasons.question import AtTime, Happen, InRoom, Keep, Question, Request
@@ -153,9 +153,7 @@ def _trial(question: Question, best: PlanView, job: Job, asked: Sequence[Request
             update={"sentence": f"time ran out before {words} was decided; it may be possible"}
         )
     found = _nearest(insisting, repair, outcome.repair, job, effort.share(0.5))
-    plan = review(
-        question.situation, found, name="what-if", title=words[0].upper() + words[1:], problem=problem
-    )
+    plan = review(question.situation, found, name="what-if", title=capitalised(words), problem=problem)
     changes = plan.document.changes
     answer = (
         "is what this plan does"

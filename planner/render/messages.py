@@ -108,9 +108,7 @@ def _is_public(change: ChangeView) -> bool:
 
 def _fates(plan: PlanView) -> Callable[[str, Iterable[str]], str]:
     """What becomes of a promise, given those of its activities that change."""
-    waivers = (each for each in plan.exceptions if each.rule == "waiver")
-    broken = {each.subjects[0] for each in (*waivers, *plan.missed)}
-    cancelled = {change.activity for change in plan.changes if change.cancelled}
+    broken, cancelled = set(plan.broken_ids), plan.cancelled_ids
     history, scenario = plan.document.situation.history, plan.document.situation.scenario
     undone = withdrawn_by(scenario).union(*(withdrawn_by(stage.scenario) for stage in history))
     waived = {name for stage in history if stage.hash not in undone for name in stage.waived}

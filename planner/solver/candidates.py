@@ -107,7 +107,7 @@ def _placement(job: Job, change: Change, problem: Problem) -> Placement | None:
     """None for an activity that has no start and is given none."""
     if change.cancel:
         return CANCELLED
-    base = job.base if job.base.parts or not job.earlier else job.earlier[-1]
+    base = job.last_placed
     alternative = base.alternative if change.alternative is None else change.alternative or None
     mode = job.modes.get(alternative, job.mode)
     published = [

@@ -30,7 +30,7 @@ class Choices:
         held = {n: each for n, each in steering.held.items() if jobs[n].changeable or each != jobs[n].base}
         self.problem, self.steering, self.untouched = problem, replace(steering, held=held), untouched
         self.grid = Grid(problem)
-        self.displaced = sorted({name for each in untouched.violations for name in each.activities})
+        self.displaced = sorted(untouched.offenders)
         missed = {name for each in (*untouched.missed, *untouched.exceptions) for name in each.activities}
         self.troubled = missed.union(self.displaced)
         self.tolls = Tolls(problem, self.troubled)

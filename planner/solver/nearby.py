@@ -1,16 +1,16 @@
 """Better plans near the best one: open the activities around one time, and keep the rest where they are."""
 
 import random
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 import numpy as np
 
 from planner.model.placement import Repair
 from planner.solver.catalogue import Catalogue, Columns
 from planner.solver.choices import Choices
-from planner.solver.grid import Bools
+from planner.solver.grid import Bools, Ints
 from planner.solver.menus import from_offer
-from planner.solver.rows import Prices, Takings
+from planner.solver.rows import Prices, Rows, Takings
 from planner.solver.run import FROM_BELOW, INTERVALS, MENUS, Run
 
 SMALLEST = 16
@@ -67,16 +67,14 @@ class Nearby:
         self._adapt(run.solve(scope, WORK, self._dice.choice((FROM_BELOW, INTERVALS))), len(names))
 
     def with_menus(self, catalogue: Catalogue, columns: Columns) -> None:
-        run, rows = self._run, catalogue.rows
         names = [catalogue.jobs[number].id for number in np.unique(columns.job).tolist()]
-        opened = np.zeros(len(rows.jobs) + 1, bool)
-        opened[[rows.job_number[name] for name in self._pick(names)]] = True
+        opened, kept = self._open(catalogue, self._pick(names))
         columns = columns.where(opened[columns.job])
-        kept = Takings.joined(list(self._takings_of_the_rest(catalogue, opened)))
-        scope = from_offer(
-            catalogue, columns.where(_clear_of(kept, catalogue, columns)), run.best.repair, opened
-        )
-        self._adapt(run.solve(scope, 4 * WORK, MENUS), len(names))
+        self._serve(catalogue, columns.where(_clear_of(kept, catalogue, columns)), opened, len(names))
+
+    def _serve(self, catalogue: Catalogue, columns: Columns, opened: Bools, most: int) -> None:
+        scope = from_offer(catalogue, columns, self._run.best.repair, opened)
+        self._adapt(self._run.solve(scope, 4 * WORK, MENUS), most)
 
     def _with_free_places(self, catalogue: Catalogue) -> None:
         """Offer what is cheapest and free, whatever the prices say."""
@@ -84,17 +82,12 @@ class Nearby:
         changes = (run.best.repair or Repair()).changes
         landed = sorted({room for each in changes.values() for room in each.rooms})
         rooms = {*dice.sample(landed, min(2, len(landed))), dice.choice(catalogue.rooms) or ""}
-        names = self._pick([job.id for job in run.choices.free], rooms)
-        opened = np.zeros(len(rows.jobs) + 1, bool)
-        opened[[rows.job_number[name] for name in names]] = True
-        kept = Takings.joined(list(self._takings_of_the_rest(catalogue, opened)))
+        opened, kept = self._open(catalogue, self._pick([job.id for job in run.choices.free], rooms))
         stack = catalogue.stack(np.flatnonzero(opened))
         wanted = np.unique(np.append(stack.resources[opened[stack.job]], catalogue.room_resources))
         wanted = wanted[wanted >= 0]
-        taken = Prices(
-            wanted, np.where(rows.load(kept, wanted) >= rows.capacities(wanted, generous=True), TAKEN, 0.0)
-        )
-        found = catalogue.below(taken, opened[:-1] * min(run.best.points, TAKEN / 2))
+        taken = Prices(wanted, np.where(_full(rows, kept, wanted), TAKEN, 0.0))
+        found = catalogue.below(taken, np.where(opened[:-1], min(run.best.points, TAKEN / 2), 0.0))
         run.allowance.worked += WORK
         room_of = catalogue.homes.copy()
         for name, each in changes.items():
@@ -106,10 +99,7 @@ class Nearby:
         found = found._replace(priced=found.cost + further[found.job, found.room])
         changed = np.isin(found.job, [rows.job_number[name] for name in changes])
         columns = Columns.joined([found.where(changed).cheapest(50), found.where(~changed).cheapest(12)])
-        self._adapt(
-            run.solve(from_offer(catalogue, columns, run.best.repair, opened), 4 * WORK, MENUS),
-            len(rows.jobs),
-        )
+        self._serve(catalogue, columns, opened, len(rows.jobs))
 
     def roam(self, catalogue: Catalogue, work: float) -> None:
         """Try free places for a share of that much work. The share follows how well that has been paying."""
@@ -119,14 +109,22 @@ class Nearby:
             self._with_free_places(catalogue)
         self._share = min(4, self._share * 3) if run.best.points < points else max(0.1, self._share / 2)
 
-    def _takings_of_the_rest(self, catalogue: Catalogue, opened: Bools) -> Iterator[Takings]:
-        rows, gone = catalogue.rows, opened.copy()
+    def _open(self, catalogue: Catalogue, names: list[str]) -> tuple[Bools, Takings]:
+        """Which jobs these are, and what all the others take in the best plan."""
+        rows = catalogue.rows
+        opened = np.zeros(len(rows.jobs) + 1, bool)
+        opened[[rows.job_number[name] for name in names]] = True
+        gone, moved = opened.copy(), []
         for name, placement in (self._run.best.repair or Repair()).changes.items():
             number = rows.job_number[name]
             if not opened[number] and name not in self._run.choices.steering.held:
                 gone[number] = True
-                yield rows.takings(rows.jobs[number], placement)
-        yield rows.standing.where(~gone[rows.standing.owner])
+                moved.append(rows.takings(rows.jobs[number], placement))
+        return opened, Takings.joined([*moved, rows.standing.where(~gone[rows.standing.owner])])
+
+
+def _full(rows: Rows, kept: Takings, resources: Ints) -> Bools:
+    return rows.load(kept, resources) >= rows.capacities(resources, generous=True)
 
 
 def _clear_of(kept: Takings, catalogue: Catalogue, columns: Columns) -> Bools:
@@ -134,9 +132,7 @@ def _clear_of(kept: Takings, catalogue: Catalogue, columns: Columns) -> Bools:
     wanted = catalogue.takings(columns.where(placed))
     resources, row = np.unique(wanted.resource, return_inverse=True)
     full = np.zeros((len(resources), len(catalogue.choices.grid) + 1), np.int64)
-    np.cumsum(
-        rows.load(kept, resources) >= rows.capacities(resources, generous=True), axis=1, out=full[:, 1:]
-    )
+    np.cumsum(_full(rows, kept, resources), axis=1, out=full[:, 1:])
     clear = np.ones(len(columns.job), bool)
     clear[placed[wanted.owner[full[row, wanted.last] > full[row, wanted.first]]]] = False
     return clear

@@ -92,9 +92,7 @@ def _loosened(problem: Problem, loose: dict[str, Job]) -> Problem:
     for earlier, later, lag in problem.links:
         if earlier.id in loose:
             # Unlike `after`, `order` skips what is cancelled.
-            activity = jobs[later.id].activity
-            after = {name: wait for name, wait in activity.after.items() if name != earlier.id}
-            jobs[later.id] = replace(later, activity=activity.model_copy(update={"after": after}))
+            jobs[later.id] = jobs[later.id].unlinked([earlier.id])
             if later.id not in loose and not is_published_flaw(earlier, later, lag, problem):
                 rule = Order.model_construct(min_gap=lag)
                 promises.append(Promise(f"{later.id} after {earlier.id}", rule, (earlier.id, later.id)))

@@ -83,9 +83,7 @@ class Rows:
             name, choices = self.names[resource], self.choices
             rented = choices.rented_units(name) if generous else choices.rentable(name)[0]
             problem = choices.problem
-            if not (
-                generous or rented or name in problem.shifts or problem.resources[name].available is not None
-            ):
+            if problem.always_has(name, 0) and not (generous or rented):
                 return np.full(len(choices.grid), float(problem.units(name)))
             supply = problem.supply(name, int(self.pads[resource]))
             units = np.array(

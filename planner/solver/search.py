@@ -62,17 +62,22 @@ def _search(run: Run, method: Method) -> None:
     elif method == "intervals" or not len(choices.grid) or not choices.free:
         _with_intervals(run)
     else:
-        catalogue, held_points = Catalogue(choices, run.allowance), sum(dishes[0].points for dishes in held)
-        is_project = len(choices.problem.links) > len(choices.problem.jobs) / 2
-        guess = _guess(run, catalogue)
-        unplaced = sum(job.state == "new" for job in choices.free)
-        places = len(choices.grid) * len(catalogue.rooms)
-        if unplaced * places > MOST_FREE_PLACES and not is_project:
-            _piece_by_piece(run)
-            return
-        if method == "menus" or not (is_project or len(choices.problem.jobs) <= FEW):
-            _with_prices(run, Market(catalogue, held_points), guess, alone=method == "menus")
-            return
+        _from_a_guess(run, sum(dishes[0].points for dishes in held), menus_alone=method == "menus")
+
+
+def _from_a_guess(run: Run, held_points: int, menus_alone: bool) -> None:
+    """Take a plan at once, then go on by the method that suits the problem's shape."""
+    choices, best, jobs = run.choices, run.best, run.choices.problem.jobs
+    catalogue = Catalogue(choices, run.allowance)
+    guess = _guess(run, catalogue)
+    is_project = len(choices.problem.links) > len(jobs) / 2
+    unplaced = sum(job.state == "new" for job in choices.free)
+    places = len(choices.grid) * len(catalogue.rooms)
+    if unplaced * places > MOST_FREE_PLACES and not is_project:
+        _piece_by_piece(run)
+    elif menus_alone or not (is_project or len(jobs) <= FEW):
+        _with_prices(run, Market(catalogue, held_points), guess, alone=menus_alone)
+    else:
         if best.repair is not None and len(choices.troubled) <= FEW and places <= MOST_FREE_PLACES:
             best.raise_bound(Market(catalogue, held_points).bound)
         _with_intervals(run)
@@ -83,20 +88,18 @@ def _guess(run: Run, catalogue: Catalogue) -> Repair:
     guess = Repair(Greedy(catalogue).run(run.allowance))
     if not run.best.consider(guess):
         rest = {name: at for name, at in guess.changes.items() if name not in run.choices.steering.held}
-        run.best.consider(Repair(rest | dict.fromkeys(_offenders(run, guess) & rest.keys(), CANCELLED)))
+        offenders = check(run.choices.problem, guess).offenders
+        run.best.consider(Repair(rest | dict.fromkeys(offenders & rest.keys(), CANCELLED)))
     return guess
-
-
-def _offenders(run: Run, repair: Repair) -> set[str]:
-    return {name for each in check(run.choices.problem, repair).violations for name in each.activities}
 
 
 def _with_prices(run: Run, market: Market, guess: Repair, alone: bool) -> None:
     choices, best = run.choices, run.best
     best.raise_bound(market.bound)
-    offenders = _offenders(run, guess) if best.repair is None and not alone and not best.done else set()
-    if 0 < len(offenders) <= FEW_TROUBLED:
-        run.solve(run.opening(offenders, guess), MENDING_WORK, FROM_BELOW)
+    if best.repair is None and not alone and not best.done:
+        offenders = check(choices.problem, guess).offenders
+        if 0 < len(offenders) <= FEW_TROUBLED:
+            run.solve(run.opening(offenders, guess), MENDING_WORK, FROM_BELOW)
     is_small = len(choices.free) <= SMALL
     has_help = not alone and (is_small or len(choices.troubled) <= FEW_TROUBLED)
     unpriced, helping, owed = _has_unpriced_rules(run), False, 0.0

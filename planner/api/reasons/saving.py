@@ -31,7 +31,7 @@ def _change(job: Job, placement: Placement) -> Change:
     parts = tuple(
         PartChange.model_construct(start=p.start, room=p.room, audience=p.audience) for p in placement.parts
     )
-    base = job.base if job.base.parts or not job.earlier else job.earlier[-1]
+    base = job.last_placed
     return Change.model_construct(
         start=None if parts[1:] else first.start,
         room=None if parts[1:] else first.room,

@@ -11,7 +11,7 @@ from planner.documents.results import Answer, Impact, Plans, Reach, Validation, 
 from planner.documents.views import ChangeView, PartView, PlanView, SearchView
 from planner.model.findings import Finding
 from planner.model.money import show_money
-from planner.model.wording import counted, names
+from planner.model.wording import capitalised, counted, names
 from planner.render.html import fragments
 from planner.render.notebook.sheet import Sheet, Table
 from planner.render.terminal.changes import in_reading_order, outcome
@@ -236,7 +236,7 @@ def _reasoning(result: Why) -> Iterator[str]:
     yield f"In plan {result.plan.hash[:SHORT_HASH]} ({proved}): {becomes}."
     yield from (f"- {each}" for each in result.reasons)
     if trial := result.trial:
-        yield f"{trial.sentence[:1].upper()}{trial.sentence[1:]}."
+        yield f"{capitalised(trial.sentence)}."
         if not trial.conflict:
             yield from (f"With no other change: {each.message}" for each in trial.breaks)
 

@@ -6,7 +6,7 @@ from rich.console import Console
 
 from planner.documents.reasons import Cancellation, Conflict, WayOut
 from planner.model.money import show_money
-from planner.model.wording import counted, names
+from planner.model.wording import capitalised, counted, names
 from planner.render.terminal.parts import MOST_LISTED, bullets
 from planner.render.text import hanging, line
 
@@ -44,7 +44,7 @@ def _show_ways(out: Console, heading: str, ways: Sequence[WayOut]) -> None:
     out.print()
     out.print(line((heading, "bold")))
     for number, way in enumerate(ways[:MOST_WAYS], 1):
-        sentence = way.sentence[:1].upper() + way.sentence[1:]
+        sentence = capitalised(way.sentence)
         out.print(hanging(f"{number}.", line((f"{sentence}.", "green" if way.enough else "")), 2))
         out.print(hanging(" ", _consequence(way), 3))
         if way.edit:

@@ -4,7 +4,7 @@ from rich.console import Console
 
 from planner.documents.results import SavedPlan, Trial, Why
 from planner.documents.views import Entry
-from planner.model.wording import counted, names
+from planner.model.wording import capitalised, counted, names
 from planner.render.terminal.changes import outcome, show_changes
 from planner.render.terminal.conflicts import show_conflict, show_ways_out
 from planner.render.terminal.parts import (
@@ -31,7 +31,7 @@ def _show_trial(out: Console, trial: Trial, best: str, applied: bool) -> None:
     out.print()
     style = "bold green" if trial.plan else "bold red" if trial.conflict else "bold yellow"
     proved = " This is proved." if trial.conflict else ""
-    out.print(line((f"{trial.sentence[:1].upper()}{trial.sentence[1:]}.", style), proved))
+    out.print(line((f"{capitalised(trial.sentence)}.", style), proved))
     if trial.conflict:
         # If the incident alone forbids it, the reasons above have said so.
         told = not trial.breaks and sorted(each.kind for each in trial.conflict.causes) == [
