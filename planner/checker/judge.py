@@ -12,7 +12,7 @@ from planner.model.findings import Finding, Verdict
 from planner.model.money import ZERO, show_money
 from planner.model.placement import CANCELLED, Repair
 from planner.remedies import alterations
-from planner.rules import signups
+from planner.rules import overtaking, signups
 from planner.rules.base import Breach
 from planner.rules.limits import LIMITS, money, plenary
 from planner.rules.problem import Problem, Promise
@@ -56,6 +56,8 @@ def check(problem: Problem, repair: Repair) -> Judgement:
     needing += [each for job in staying if not job.ended for each in unconfirmed_fits(job, job.base, problem)]
     needing += plenary.exceptions(schedule)
     priced = {job.id: charges(job, placement, problem) for job, placement in schedule.changed()}
+    for job in overtaking.overtaken(schedule):
+        priced[job.id]["slip"] += job.weight * problem.points.overtake
     points = sum(sum(rows.values()) for rows in priced.values())
     if problem.project:
         placed = schedule.held(list(problem.jobs.values()))

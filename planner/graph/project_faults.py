@@ -12,7 +12,10 @@ from planner.model.prices import has_project_keys, is_project
 from planner.model.project_keys import Phase, project_keys_in
 from planner.model.timetable import Activity, Resource
 
-_FOR_EVENTS = ("minute", "slip", "earlier", "other_day", "bystander", "run", "smaller", "squeeze", "signup")
+_FOR_EVENTS = (
+    *("minute", "slip", "overtake", "earlier", "other_day"),
+    *("bystander", "give_way", "run", "smaller", "unbooked", "squeeze", "signup"),
+)
 
 
 def project_faults(document: Event | Incident, event: Event) -> Iterator[InputFault]:

@@ -72,6 +72,8 @@ class Job:
     """The minutes that it may lose there."""
     is_bystander: bool = False
     """The incident did not hit it, or holds it up by no more than it may slip."""
+    gives_way: bool = False
+    """A bystander in no run, and in a smaller room than one that a run has lost."""
     factor: int = 1
     """Multiplies the price of a new time or of cancelling, if the incident calls for neither."""
     room_factor: int = 1

@@ -70,12 +70,16 @@ class Points(Frozen):
     """The same for each of its milestones."""
     slip: Count | None = None
     """For each minute that it starts late in its own room. Without it, every new start is a move."""
+    overtake: Count = 0
+    """More for starting so late that a later session in its room goes first."""
     earlier: Count | None = None
     """More for an earlier start. With it, that needs approval and `warning`."""
     other_day: Count | None = None
     """More for another day. With it, that needs approval."""
     smaller: Count = 0
     """Times the square of the share of seats that a new room lacks, if the audience is unknown."""
+    unbooked: Count = 0
+    """More for a new room that is `unconfirmed`."""
     squeeze: Count = 0
     """Not weighted: for a new place that does not keep the room's `usual_gap`."""
     bystander: Annotated[int, Field(ge=1, le=100)] = 1
@@ -84,6 +88,8 @@ class Points(Frozen):
     """More for such a change, however small."""
     cancel_bystander: Count = 0
     """The least for cancelling such an activity."""
+    give_way: Count | None = None
+    """Instead, while a `run` has lost its room, for one in a smaller room. It is never less than `cancel`."""
     run: Annotated[int, Field(ge=1, le=100)] = 1
     """Multiplies the changes that would break up a `run`."""
     split: Count = 200

@@ -15,6 +15,7 @@ _NAMES = (
     "reassign",
     "swap",
     "smaller",
+    "unbooked",
     "access",
     "squeeze",
     "split",

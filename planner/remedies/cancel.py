@@ -9,7 +9,10 @@ from planner.rules.problem import Problem
 
 
 def price(job: Job, problem: Problem) -> int:
-    return max(job.factor * problem.points.cancel, job.is_bystander * problem.points.cancel_bystander)
+    points = problem.points
+    if job.gives_way and points.give_way is not None:
+        return max(points.cancel, points.give_way)
+    return max(job.factor * points.cancel, job.is_bystander * points.cancel_bystander)
 
 
 class Cancel(Remedy):

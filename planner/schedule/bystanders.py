@@ -5,6 +5,7 @@ from itertools import dropwhile
 from planner.checker import Judgement
 from planner.documents.plan import Situation
 from planner.model.incident import Outage, Return, Withdrawal
+from planner.model.prices import size_of
 from planner.rules.follows import Follows
 from planner.rules.problem import Problem
 from planner.rules.run import Run
@@ -70,3 +71,18 @@ def spare_bystanders(problem: Problem, untouched: Judgement, going_back: set[str
                 job.factor = job.room_factor = points.bystander**2 * points.run
     for job in (jobs[name] for name in going_back & jobs.keys()):
         job.is_bystander, job.factor, job.room_factor = False, 1, 1
+    _let_small_sessions_give_way(problem, evicted)
+
+
+def _let_small_sessions_give_way(problem: Problem, evicted: set[str]) -> None:
+    """A run takes a whole room. A chair drops a few of the meetings there, and does not pass the trouble on
+    through all the other small rooms."""
+
+    def size(name: str) -> int:
+        rooms = problem.jobs[name].base.rooms
+        return max((size_of(problem.resources[room]) or 0 for room in rooms), default=0)
+
+    in_runs = {name for each in problem.promises if isinstance(each.rule, Run) for name in each.jobs}
+    if lost := max(map(size, in_runs & evicted), default=0):
+        for name, job in problem.jobs.items():
+            job.gives_way = job.is_bystander and name not in in_runs and 0 < size(name) < lost

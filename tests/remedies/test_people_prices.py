@@ -161,17 +161,53 @@ def test_an_unknown_audience_keeps_to_a_room_of_its_size(size):
     assert places(best(edits, "incident: {unavailable: r1}")) == {"a": "Fri 10:00-11:00 r3"}
 
 
+@pytest.mark.parametrize(
+    ("until", "place"), [("13:00", "Fri 13:00-14:00 r1"), ("2020-05-03 00:00", "Fri 10:00-11:00 r3")]
+)
+def test_a_room_that_is_not_known_to_be_booked_comes_after_a_later_time(until, place):
+    edits = "resources: {r2: ~, r3: {unconfirmed: true}}, activities: {b: ~, c: ~}"
+    assert places(best(edits, f"incident: {{unavailable: r1, during: {{from: 09:00, to: {until}}}}}")) == {
+        "a": place
+    }
+
+
 def test_a_bystander_costs_three_times_as_much_and_a_fixed_charge():
     changes = "a: {room: r2}, c: {room: r3}, b: {room: r2}"
     plan = scene.judged("prices: people", "incident: {unavailable: r1}", changes)
     assert {each.activity: each.points for each in plan.changes} == {"a": 100, "b": 100, "c": 2300}
 
 
-def test_cancelling_a_bystander_costs_six_times_as_much():
+def test_cancelling_a_bystander_costs_ten_times_as_much():
     plan = scene.judged(
         "prices: people", "incident: {unavailable: ann}", "a: {cancel: true}, c: {cancel: true}"
     )
-    assert [each.points for each in plan.changes] == [10_000, 60_000]
+    assert [each.points for each in plan.changes] == [10_000, 100_000]
+
+
+@pytest.mark.parametrize(
+    ("seats", "lost", "points"), [(90, "r1", 10_000), (100, "r1", 100_000), (90, "ann", 100_000)]
+)
+def test_a_session_in_a_smaller_room_gives_way_to_a_run_that_lost_its_own(seats, lost, points):
+    run = "commitments: {track: {rule: run, strength: soft, activities: [a, b]}}"
+    edits = f"{PEOPLE}resources: {{r2: {{seats: {seats}}}}}, {run}"
+    plan = scene.judged(edits, f"incident: {{unavailable: {lost}}}", "c: {cancel: true}")
+    assert [each.points for each in plan.changes] == [points]
+
+
+SHORT_TALKS = (
+    "activities: {a: {duration: 10m}, b: {start: 10:10, duration: 10m}, c: {start: 10:20, room: r1}}"
+)
+
+
+def test_a_late_start_that_lets_the_next_talk_go_first_is_another_order():
+    late, changes = "incident: {activity: a, not_before: 10:20}", "a: {start: 10:20}, c: {start: 10:30}"
+    assert scene.judged(PEOPLE + SHORT_TALKS, late, changes).points == 20 + 10 + 2000
+    assert scene.judged(f"{PEOPLE}points: {{overtake: 0}}, {SHORT_TALKS}", late, changes).points == 20 + 10
+
+
+def test_short_talks_run_late_in_their_order():
+    plan = best(SHORT_TALKS, "now: 09:55, incident: {activity: a, not_before: 10:20}")
+    assert places(plan) == {"a": "Fri 10:20-10:30 r1", "b": "Fri 10:30-10:40 r1", "c": "Fri 10:40-11:10 r1"}
 
 
 @pytest.mark.parametrize(("fact", "points"), [("duration: 1h20m", 2300), ("duration: 2h", 100)])

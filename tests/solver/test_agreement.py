@@ -15,7 +15,7 @@ from planner.solver.run import COLUMNS, SearchRun
 from tests.support import agreement, midsize, scene, tiny
 from tests.support.rule_cases import CASES
 
-SEEDS = range(max(len(tiny.STRENGTHS) * len(CASES), len(tiny.FEATURES)))
+SEEDS = range(max((len(tiny.STRENGTHS) + 1) * len(CASES), len(tiny.FEATURES)))
 
 
 def test_the_seeds_cover_every_feature_and_every_rule_at_every_strength():

@@ -380,10 +380,26 @@ def people(s):
     s.event["may"] = s.pick(({}, {"trim": "10m"}, {"trim": "10m", "slip": "15m"}))
     for room in ("r1", "r2"):
         s.resources[room] |= s.pick(({}, {"rank": 2}, {"rank": 4})) | s.pick(({}, {"usual_gap": "15m"}))
+    s.resources["r2"]["unconfirmed"] = s.seed % 4 == 0
     for name in s.names()[: s.pick((0, 1, 1))]:
         s.activities[name] |= {"tags": [s.pick(("break", "changeover"))], "plenary": s.pick((True, False))}
     late = {"not_before": s.time(s.pick((5, 17, 40, 65)))}, {"duration": s.length(35, 52)}
     s.facts += [{"activity": s.name()} | s.pick(late)][: s.pick((0, 1, 1))]
+
+
+@feature
+def short_talks(s):
+    """One can overtake another by a slip, and a run can lose its room to leave a smaller one in its way."""
+    s.event |= {
+        "prices": "people",
+        "points": {"overtake": s.pick((10, 2000)), "cancel": s.pick((90, 10_000))},
+    }
+    for name, minute in zip("ab", (0, 15), strict=True):
+        s.activities[name] |= {"start": s.time(minute, FRIDAY), "duration": "15m", "room": "r1"}
+    s.resources["r1"]["rank"], s.resources["r2"]["rank"] = 3, 1
+    s.promises["track"] = {"rule": "run", "strength": "soft", "activities": ["a", "b"]}
+    late = {"activity": "a", "not_before": s.time(s.pick((15, 30)), FRIDAY)}
+    s.facts.append(s.pick((late, late, s.outage("r1"))))
 
 
 @feature
