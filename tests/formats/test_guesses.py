@@ -190,3 +190,72 @@ def test_an_area_where_sessions_overlap_holds_any_number():
 def test_a_ceremony_goes_ahead_without_its_only_speaker(result):
     plan = best(result.event, lose="close-speaker")
     assert (places(plan), plan.verdict) == ({"close": "Aula Sun 13:00"}, "REQUIRES_APPROVAL")
+
+
+def talks_in(rooms, hours):
+    return [row for room in rooms for row in run_of(room, "", "Talk", SAT, hours)]
+
+
+def event_of(rows):
+    return imported("s.csv", table(rows), timezone="UTC").event
+
+
+def test_a_room_named_like_the_main_hall_ranks_with_it():
+    rows = [("open", "Opening ceremony", SAT, "09:00", 50, "Stage A", "", "")]
+    rooms = ("Stage A", "Stage B", "Cedar", "Den", "Elm")
+    rows += [row for room in rooms for row in run_of(room, "", "", SAT, (10, 11))]
+    assert [event_of(rows).resources[name].rank for name in rooms] == [5, 4, 3, 3, 3]
+
+
+def test_a_session_waits_rather_than_take_the_childrens_room():
+    rows = [
+        *talks_in(["Aula"], (10, 13)),
+        *talks_in(["Beech"], range(10, 14)),
+        *talks_in(["Youth room"], (13,)),
+    ]
+    event = event_of(rows)
+    assert places(best(event, lose="Aula", during="10:00-11:00")) == {"Aula-15-10": "Aula Sat 11:00"}
+    assert event.activities["Youth room-15-13"].weight == 2
+
+
+def test_a_performance_waits_for_its_own_place():
+    rows = [*talks_in(["Aula"], (12, 13)), *run_of("Garden", "", "Performance", SAT, (11, 15))]
+    assert places(best(event_of(rows), lose="Garden", during="11:00-12:00")) == {
+        "Garden-15-11": "Garden Sat 12:00"
+    }
+
+
+def test_a_drop_in_desk_takes_a_free_room_or_closes_and_turns_nobody_out():
+    rows = [*talks_in(["Aula", "Beech"], (10, 13)), *run_of("Cedar", "", "Office hours", SAT, (10, 11, 14))]
+    event = event_of(rows)
+    assert places(best(event, lose="Cedar", during="10:00-11:00")) == {"Cedar-15-10": None}
+    assert places(best(event, lose="Cedar", during="11:00-12:00"))["Cedar-15-11"].endswith("Sat 11:00")
+    assert event.commitments["session-rooms-only"].resources == ("Cedar",)
+
+
+def test_a_session_keeps_out_of_the_quiet_early_hours():
+    rooms = ("Aula", "Beech", "Cedar", "Den")
+    rows = [*talks_in(rooms, range(10, 14)), *talks_in(["Aula"], (6,)), *talks_in(rooms[1:], (17,))]
+    rows += talks_in(["Beech"], (7, 8, 9))
+    plan = best(event_of(rows), lose="Aula", during="10:00-11:00", now=f"{SAT} 05:00")
+    assert places(plan) == {"Aula-15-10": "Aula Sat 17:00"}
+
+
+def test_the_events_own_opening_is_told_from_a_relay_and_from_a_side_stages():
+    rooms = ("Aula", "Beech", "Cedar")
+    rows = [
+        ("side", "Cedar opening ceremony", SAT, "08:30", 50, "Cedar", "", ""),
+        ("relay", "Livestream: opening ceremony", SAT, "09:00", 50, "Beech", "", ""),
+        ("open", "Opening event", SAT, "09:00", 50, "Aula", "", ""),
+        *talks_in(rooms, range(10, 16)),
+        ("close", "Closing", SAT, "16:00", 50, "Aula", "", ""),
+        *talks_in(rooms[1:], (16, 17)),
+    ]
+    guesses = event_of(rows).commitments
+    assert [guesses[name].activities for name in ("opening-first", "closing-last")] == [("open",), ("close",)]
+
+
+def test_among_many_places_a_stand_is_no_room_for_having_a_room_word_in_its_name():
+    rooms = ["Garden Room", *(f"Hall {n}" for n in range(8))]
+    rows = [*talks_in(rooms, range(10, 16)), *talks_in(["Village: soldering workshop"], (10,))]
+    assert event_of(rows).commitments["session-rooms-only"].resources == ("Village: soldering workshop",)

@@ -20,17 +20,25 @@ OTHER_ROOM = 20
 _PEOPLE = Points(**LISTS["people"])
 LAST_RESORT = _PEOPLE.cancel * 2 // 5
 """For each unit of weight: worse than any other move within the day, and better than cancelling."""
-FURTHER_ROOM = 1500
+FURTHER_ROOM = 3000
 """For each unit of weight. A main track would rather share one small room than scatter over large ones."""
 SECOND_ROOM_OF_RUN = 4000
 """For each unit of weight: enough that a run turns out two more sessions before it hops between rooms."""
 SHARED_TRACK = 150
 """For each further room of a run whose track is mostly elsewhere: too little to turn anyone out."""
+UNSUITED = 1000
+"""For a place or an hour that does not suit: worse than waiting, and better than turning anyone out."""
+LEAVING_A_DESK = _PEOPLE.cancel * 4 // 5
+"""Closing the desk costs only a little more, so its slots move to one free room or not at all."""
 MOSTLY_IN_RUNS = 0.8
 CEREMONY_LEEWAY = 120
 """The minutes by which the opening may be put off, or the closing brought forward."""
 RUNS_OVER = 30
 """The minutes after a track's last talk that still count as its hours."""
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"\W+", "-", name.lower()).strip("-")[:40]
 
 
 class Guesses:
@@ -45,9 +53,11 @@ class Guesses:
     def write(self, main_halls: list[str]) -> dict[str, dict[str, Any]]:
         self._places()
         self._idle_rooms()
+        self._special_places()
         self._joined_places()
         self._opening_and_closing()
         self._gaps()
+        self._busy_hours()
         self._keynotes(main_halls)
         self._tracks()
         self._runs()
@@ -78,6 +88,46 @@ class Guesses:
                 points=self._worse_than_cancelling,
                 resources=places,
             )
+
+    def _special_places(self) -> None:
+        venue, assumed = self._venue, self._draft.assumed
+        if rooms := venue.rooms_for_children():
+            # A track brings its own audience, and needs any room that is free for hours.
+            of_tracks = {run[0].room for _, run in self._rhythm.runs() if has_one_audience(run)}
+            others = sorted({x.room for x in self._rhythm.sessions}.difference(rooms, of_tracks, [""]))
+            promise, why = "Children's rooms stay theirs", "by these rooms' names, and what they hold"
+            if others:
+                fields = {"points": UNSUITED, "select": {"room": others}, "resources": rooms}
+                self._guess("childrens-rooms", promise, why, "avoid", **fields)
+                assumed.append(f"Other sessions keep out of children's rooms if they can: {some(rooms)}.")
+        for place, shows in (places := venue.show_places()).items():
+            promise, why = f"What is performed at {place} stays there", "it may need what that place has"
+            fields = {"points": UNSUITED, "activities": [item.key for item in shows]}
+            self._guess(f"{_slug(place)}-shows", promise, why, "rooms", rooms=[place], **fields)
+        if places:
+            assumed.append(f"Performances wait for their own place if they can: {some(list(places))}.")
+        for place, slots in venue.desks.items():
+            promise, why = f"The drop-in hours stay at {place}", "people come there when it suits them"
+            fields = {"points": self._weighted(LEAVING_A_DESK, slots), "activities": [x.key for x in slots]}
+            self._guess(f"{_slug(place)}-desk", promise, why, "rooms", rooms=[place], **fields)
+        if venue.desks:
+            assumed.append(f"Drop-in hours keep their times, and turn nobody out: {some(list(venue.desks))}.")
+
+    def _busy_hours(self) -> None:
+        said = []
+        for day in self._rhythm.days:
+            if busy := self._rhythm.busy_hours(day):
+                select = {"starts_after": busy[0] - 1, "starts_before": busy[1] + 1}
+                promise, why = (
+                    f"{day:%A}'s sessions keep to its busy hours",
+                    "few rooms are in use outside them",
+                )
+                fields = {"points": UNSUITED, "select": select, "not_before": busy[0], "starts_by": busy[1]}
+                self._guess(f"busy-{day}", promise, why, "window", **fields)
+                first, last = (local(edge, self._rhythm.timezone) for edge in busy)
+                said.append(f"{first:%a %H:%M}-{last:%H:%M}")
+        if said:
+            self._draft.assumed.append(f"A moved session starts in the busy hours if it can: {some(said)}.")
 
     def _joined_places(self) -> None:
         joined = self._venue.joined
@@ -155,7 +205,7 @@ class Guesses:
         all_rooms = {item.room for item in self._rhythm.talks}.difference(self._venue.other_places)
         before = len(self.commitments)
         for track, talks in tracks.items():
-            name = re.sub(r"\W+", "-", track.lower()).strip("-")[:40] or "track"
+            name = _slug(track) or "track"
             rooms = sorted({item.room for item in talks} & all_rooms)
             # A track with one room has no other to prefer, and its runs keep it together.
             if 1 < len(rooms) <= len(all_rooms) / 2:

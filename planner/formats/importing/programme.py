@@ -22,7 +22,8 @@ from planner.model.timetable import BREAK, CHANGEOVER, Resource
 
 KEYNOTE_WEIGHT = 5
 TRIM = 10
-_STAYS = {"move": False, "swap": False, "slip": 30}
+_KEEPS_ITS_TIME = {"move": False, "slip": 30}
+_STAYS = _KEEPS_ITS_TIME | {"swap": False}
 _COMMENTS: dict[str | tuple[str, str], str] = {
     "step": "A new start is a multiple of this.",
     "may": "How much a talk may lose when its room runs late.",
@@ -109,7 +110,7 @@ def _rooms(listing: Listing, rhythm: Rhythm, venue: Venue, draft: Draft) -> dict
         )
     if offers := [name for name, room in rooms.items() if room["unconfirmed"]]:
         draft.assumed.append(
-            f"Listed but never used, so a move there needs approval: {some(offers)}. "
+            f"Listed but never used, so a move there comes last and needs approval: {some(offers)}. "
             "Delete its `unconfirmed` if it is yours to use."
         )
     if places := [name for name in venue.other_places if not listing.rooms[name].parts]:
@@ -188,7 +189,12 @@ def draft_programme(listing: Listing, reading: Reading) -> Draft:
     ordered = [item for items in rhythm.days.values() for item in items]
     ordered += [item for item in listing.items if item.parked]
     weights = {item.key: weight_for(item.audience or sizes.get(item.room)) for item in ordered}
+    for_children = venue.rooms_for_children()
     activities = {item.key: _activity(item, people, rhythm, weights[item.key]) for item in ordered}
+    for item in (each for each in rhythm.sessions if each.room in for_children):
+        activities[item.key]["weight"] = activities[item.key]["weight"] or 2 * weights[item.key]
+    for slot in (item for slots in venue.desks.values() for item in slots):
+        activities[slot.key]["may"] = activities[slot.key]["may"] | _KEEPS_ITS_TIME
     if hosts := list(dict.fromkeys(f'"{host.title}"' for host in rhythm.hosts.values())):
         draft.assumed.append(
             f"Entries that share a room and a slot with these move with them: {some(hosts)}."
@@ -199,7 +205,9 @@ def draft_programme(listing: Listing, reading: Reading) -> Draft:
         draft.assumed.append(
             f"With approval, a shared talk or a ceremony may go ahead short of a speaker ({shared:,} in all)."
         )
-    if any(activity["weight"] for activity in activities.values()):
+    if for_children:
+        draft.assumed.append("Changing a children's session costs twice as much as another in such a room.")
+    if any(x["weight"] and x["room"] not in for_children for x in activities.values()):
         draft.assumed.append("Changing a keynote costs at least twice as much as another talk in its room.")
     if fillers := list(dict.fromkeys(f'"{x.title}"' for x in scheduled if x.key in rhythm.changeovers)):
         draft.assumed.append(f"Changeovers and empty slots may vanish, and are never moved: {some(fillers)}.")

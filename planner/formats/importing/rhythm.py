@@ -1,6 +1,7 @@
 """The shape of a programme: its days, hours, opening, closing and gaps, and each track's runs."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from datetime import date, timedelta
 from functools import cached_property
@@ -12,7 +13,7 @@ from planner.formats.importing.spans import ALL_DAY, span_of
 from planner.model.time import DAY, at, local
 from planner.model.windows import Span, merged, outside, overlap
 
-SHORTEST_GAP = 15
+SHORTEST_GAP, QUIET_STRETCH = 15, 120
 _DAWN = 5 * 60
 _BREAK = re.compile(
     r"\W*((morning|afternoon|evening|short|conference|networking|speakers?'?) )?"
@@ -38,6 +39,12 @@ _OPENING = re.compile(
     r"\b(opening|welcome|kick-?off|ouverture|apertura|inaugura\w+)\b|eröffnung", re.IGNORECASE
 )
 _CLOSING = re.compile(r"\b(closing|farewell|goodbye|wrap-?up|clôture|clausura)\b|abschluss", re.IGNORECASE)
+_PLAINLY = re.compile(
+    r"(\S+ )?(opening|closing|eröffnung|abschluss|ouverture|clôture|apertura|clausura)"
+    r"( event| session)?(:.*)?",
+    re.IGNORECASE,
+)
+_RELAYED = re.compile(r"stream|overflow|relay", re.IGNORECASE)
 _CEREMONY = re.compile("c[eé]r[eé]mon", re.IGNORECASE)
 
 
@@ -61,6 +68,24 @@ def is_keynote(item: Item) -> bool:
 
 def has_track(item: Item) -> bool:
     return item.track.lower() not in ("", "no track", "none", "other")
+
+
+def _titled(title: re.Pattern[str], inwards: list[Item]) -> list[Item]:
+    """Those near that end with such a title, less relays and a side stage's own."""
+
+    def is_local(item: Item) -> bool:
+        stage = item.room.partition(" ")[0].casefold()
+        return bool(_RELAYED.search(item.title)) or (
+            len(stage) > 2 and stage in re.split(r"\W", item.title.casefold())
+        )
+
+    near = (item for item in inwards[: len(inwards) // 5 + 1] if (item.duration or 0) < ALL_DAY)
+    named = [item for item in near if title.search(item.title)]
+    return [item for item in named if not is_local(item)] or named
+
+
+def _is_plain(item: Item) -> bool:
+    return bool(_PLAINLY.fullmatch(item.title))
 
 
 def _in_order(item: Item) -> tuple[Span, str]:
@@ -99,8 +124,9 @@ class Rhythm:
         self.hosts = hosts(item for item in ordered if item.key not in idle)
         self.sessions = [item for item in ordered if item.key not in idle and item.key not in self.hosts]
         self.plenaries = self._plenaries()
-        self.opening = self._ceremony(_OPENING, self.sessions)
-        self.closing = self._ceremony(_CLOSING, self.sessions[::-1])
+        first, last = _titled(_OPENING, self.sessions), _titled(_CLOSING, self.sessions[::-1])
+        self.opening = self._ceremony(first, last, self.sessions[:1])
+        self.closing = self._ceremony(last, [self.opening] if self.opening else [], self.sessions[-1:])
         self.talks = [item for item in self.sessions if item.room and item.key not in self.plenaries]
 
     def _day_of(self, item: Item) -> date:
@@ -120,6 +146,19 @@ class Rhythm:
         dawns = [at(day, minute, self.timezone) for minute in (_DAWN, DAY + _DAWN)]
         idle = outside(spans, whole)
         return outside([(a, b) for a, b in idle if b - a >= 120 and any(a <= x < b for x in dawns)], whole)
+
+    def busy_hours(self, day: date) -> Span | None:
+        """The first and the last start at which a third as many rooms are in use as at the day's busiest.
+        None unless the day begins or ends with a long quiet stretch."""
+        sessions = [x for x in self._sessions(day) if x.key not in self.hosts and (x.duration or 0) < ALL_DAY]
+        starts, ends = (sorted(span_of(item)[edge] for item in sessions) for edge in (0, 1))
+        on = [bisect_right(starts, start) - bisect_right(ends, start) for start in starts]
+        most = max(on, default=0)
+        busy = [start for start, count in zip(starts, on, strict=True) if 3 * count > most]
+        busy += [span_of(x)[0] for x in sessions if x.key in self.plenaries]
+        if most < 4 or max(min(busy) - starts[0], starts[-1] - max(busy)) < QUIET_STRETCH:
+            return None
+        return min(busy), max(busy)
 
     def gaps(self) -> list[Span]:
         """Stretches inside a day's hours in which nothing at all is published."""
@@ -147,13 +186,13 @@ class Rhythm:
                         found.add(item.key)
         return found
 
-    def _ceremony(self, title: re.Pattern[str], inwards: list[Item]) -> Item | None:
-        """The event's own opening or closing, given the sessions from that end."""
-        near = inwards[: len(inwards) // 5 + 1]
-        named = [item for item in near if title.search(item.title) and (item.duration or 0) < ALL_DAY]
+    def _ceremony(self, named: list[Item], other_end: list[Item], outermost: list[Item]) -> Item | None:
+        """The event's own opening or closing, among those so named. One hall usually has both."""
+        halls = {item.room for item in other_end if _is_plain(item) or _CEREMONY.search(item.title)}
         ceremonies = [item for item in named if _CEREMONY.search(item.title)]
         plenaries = [item for item in named if item.key in self.plenaries]
-        return next(iter([*ceremonies, *plenaries, *(item for item in named if item is inwards[0])]), None)
+        paired = [item for item in named if item.room in halls and _is_plain(item)]
+        return next(iter([*ceremonies, *plenaries, *paired, *(x for x in named if x in outermost)]), None)
 
     def is_for_all(self, item: Item) -> bool:
         return item.key in self.plenaries or item is self.opening or item is self.closing

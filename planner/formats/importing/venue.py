@@ -39,6 +39,9 @@ _HANDS_ON = re.compile(
     re.IGNORECASE,
 )
 _SHOW = re.compile(r"performance|concert|music|\bdj|party|installation|exhibition", re.IGNORECASE)
+_FOR_CHILDREN = re.compile(r"\b(youth|kids?|child(ren)?|junior|kinder|jugend|enfants)", re.IGNORECASE)
+_DROP_IN = re.compile(r"office hours|drop.?in|help ?desk|ask the experts?|clinic", re.IGNORECASE)
+_NUMBERED = re.compile(r"(.*\w) (?:[A-Z]|\d{1,2}|I{2,3})")
 
 
 def _share(kind: re.Pattern[str], items: list[Item]) -> float:
@@ -72,6 +75,12 @@ class Venue:
         self._halls = {name for name, n in addresses.items() if name and 2 * n >= max(addresses.values())}
         self.joined = sorted(name for name, room in rooms.items() if room.parts)
         """The places that are made of several rooms."""
+        self.desks = {
+            name: items
+            for name, items in self._sessions.items()
+            if len(items) > 2 and _share(_DROP_IN, items) > 3 / 4 and len(self._sessions) > 2
+        }
+        """Places that people drop in at, with their slots."""
         self.other_places = self._other_places()
         """Those that are no room for other sessions: a foyer, a bar, a village, or "online"."""
         self.areas = [name for name in self.other_places if name in self._sessions and self._is_shared(name)]
@@ -92,11 +101,14 @@ class Venue:
             held = self._sessions.get(name, [])
             if _NOWHERE.fullmatch(name) or self._rooms[name].parts or (name in used and not held):
                 return False
+            if name in self.desks:
+                return False
             if self._rooms[name].seats or self._rooms[name].available or name in self._halls:
                 return True
             if held and self._is_shared(name) and len(used) > MANY_PLACES:
                 return False
-            if _ROOM_WORD.search(name) or _OPEN_PLACE.search(name):
+            # "Garden Room" is a room, and "Village: soldering workshop" is none. What they hold tells.
+            if bool(_ROOM_WORD.search(name)) != bool(_OPEN_PLACE.search(name)):
                 return bool(_ROOM_WORD.search(name))
             if _ROOM_NUMBER.fullmatch(name) or len(used) <= MANY_PLACES:
                 return True
@@ -104,6 +116,25 @@ class Venue:
             return regular and _share(_SHOW, held) <= 1 / 2
 
         return [name for name in sorted({*self._rooms, *used} - {""}) if not is_room(name)]
+
+    def show_places(self) -> dict[str, list[Item]]:
+        """Places other than rooms that are there for performances, with those."""
+        held = {name: self._sessions.get(name, []) for name in self.other_places}
+        shows = {name: [x for x in items if _share(_SHOW, [x])] for name, items in held.items()}
+        return {name: each for name, each in shows.items() if len(held[name]) < 2 * len(each) > 2}
+
+    def rooms_for_children(self) -> list[str]:
+        rooms = {name: items for name, items in self._sessions.items() if name not in self.other_places}
+        own = [
+            n for n, items in rooms.items() if _FOR_CHILDREN.search(n) or _share(_FOR_CHILDREN, items) > 3 / 4
+        ]
+        return sorted(own) if 2 * len(own) < len(rooms) else []
+
+    def _is_named_like_a_hall(self, name: str) -> bool:
+        """As Stage B is beside Stage A. If most rooms are numbered so, that says nothing."""
+        stems = {each: found[1] for each in self._sessions if (found := _NUMBERED.fullmatch(each))}
+        alike = [each for each in stems if stems[each] == stems.get(name)]
+        return not self._halls.isdisjoint(alike) and 2 * len(alike) <= len(self._sessions)
 
     def ranks(self) -> dict[str, int]:
         """For rooms of unknown size. Empty if nothing in the programme sets one above another."""
@@ -118,6 +149,7 @@ class Venue:
             if _share(_HANDS_ON, items) > 1 / 2:
                 return MIXED
             like_the_hall = 2 * sum((item.track, item.tags) in usual for item in items) > len(items)
+            like_the_hall |= self._is_named_like_a_hall(name)
             main = like_the_hall or is_main_track(items) or _MAIN.search(name) or any(map(is_keynote, items))
             return MAIN_TRACK if main else SIDE_TRACK
 
