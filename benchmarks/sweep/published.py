@@ -4,7 +4,7 @@ Nothing here reads a rank, a weight, a tag that the import adds, a commitment or
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -19,6 +19,7 @@ _NO_PLACE = (
     r"foyer|lobby|\bbar\b|lounge|village|\bcamp\b|assembly:|outside|elsewhere|various|online|http|terrace"
     r"|\btb[acd]\b|embassy|consulate|makerspace|hackspace|meeting point"
 )
+_SHOW = r"performance|concert|music|\bdj"
 _SMALL_FORMAT = r"\bbof\b|workshop|roundtable|office hours|self organized|junior|unconference|meetup"
 
 
@@ -106,9 +107,10 @@ class Published:
 
     @cached_property
     def main_rooms(self) -> set[str]:
-        """Those of keynotes and main tracks, and rooms named alike or with the same kind of talk."""
+        """Those of keynotes and main tracks, and rooms named alike or with their usual kinds of talk."""
         rooms = {x.room for x in self.talks if x.is_keynote or _says("main ?track", *x.labels)}
-        kinds = {x.labels[1:] for room in rooms for x in self.in_room[room]} - {()}
+        held = Counter(x.labels[1:] for room in rooms for x in self.in_room[room])
+        kinds = {kind for kind, count in held.items() if kind and 5 * count >= held.total()}
         stems = {room[:-1] for room in rooms if _says(r" \w$", room)}
         return rooms | {
             room
@@ -132,10 +134,11 @@ class Published:
         return not _says(_NO_PLACE, room) and any(each.day == day for each in held)
 
     def is_peer(self, room: str, talk: Session) -> bool:
-        """A chair would take it for this talk: it is booked, large enough and in regular use."""
+        """A chair would take it for this talk: it is booked, large enough and in regular use for sessions."""
         held = self.in_room.get(room, [])
         overlaps = sum(later.start < earlier.end for earlier, later in pairwise(held))
         regular = 4 * len(held) >= len(self.in_room[talk.room]) and 4 * overlaps < len(held)
+        regular &= 2 * sum(_says(_SHOW, *each.labels) for each in held) <= len(held)
         return (
             (regular or room == talk.room)
             and self.is_booked(room, talk.day)

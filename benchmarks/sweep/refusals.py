@@ -129,17 +129,23 @@ class Reading:
             if cramped and not self._is_inside_another(old) and (way := self._other_way(old)):
                 yield f'"{old.title}" goes to {new.room}, though {way} is free'
 
-    def _had_room(self, id: str) -> bool:
-        """Whether a fitting room was free at its own time, had every untouched session stayed."""
+    def _free_rooms(self, id: str) -> set[str]:
+        """The fitting rooms that were free at its own time, had every untouched session stayed."""
         published, hit = self.published, self.incident.hit
         talk = published.sessions[id]
         stayed = {x.room for x in published.talks if x.id not in hit and x.overlaps(talk.start, talk.end)}
         rooms = (room for room in published.in_room if room not in stayed and room != talk.room)
-        return self.incident.lost is not None and any(
-            published.is_peer(room, talk)
+        return {
+            room
+            for room in (rooms if self.incident.lost else ())
+            if published.is_peer(room, talk)
             and self._is_free(room, talk.start, talk.end, {id, *(self.after.keys() - hit)})
-            for room in rooms
-        )
+        }
+
+    def _track_had_room(self, id: str) -> bool:
+        """Whether one room was free for all of its track that lost a room."""
+        mates = (each.id for each in self.published.block(self.published.sessions[id]))
+        return bool(self._free_rooms(id).intersection(*map(self._free_rooms, self.incident.hit & set(mates))))
 
     def _makes_way(self, talk: Session, movers: Iterable[str]) -> list[Session]:
         """Those of the movers that now have its slot."""
@@ -156,7 +162,7 @@ class Reading:
                 self.after[x.id] for x in self.published.block(old) if x.id in hit and x.id in self.after
             )
             follows_track = new.start == old.start and any(each.room == new.room for each in mates)
-            needed = any(not self._had_room(each.id) for each in self._makes_way(old, hit))
+            needed = any(not self._free_rooms(each.id) for each in self._makes_way(old, hit))
             untouched += [] if follows_track or needed else [old]
         self.excused = self._giving_way_to_a_track(untouched)
         for each in (each for each in untouched if each not in self.excused):
@@ -167,8 +173,9 @@ class Reading:
         """With no room free, a track stays whole only by taking a workshop room. What was there then moves,
         and moves other workshops in turn, or is cancelled if no slot is left for it."""
         published, hit = self.published, self.incident.hit
-        movers = {id for id in hit if published.block(published.sessions[id]) and not self._had_room(id)}
-        small = [each for each, _ in self.moves if each.room in published.small_rooms]
+        in_tracks = (id for id in hit if published.block(published.sessions[id]))
+        movers = {id for id in in_tracks if not self._track_had_room(id)} if untouched else set()
+        small = [each for each, _ in self.changes if each.room in published.small_rooms]
         small += [x for x in self.cancelled if x.room in published.small_rooms and not self._other_way(x)]
         while more := {x.id for x in small if x.id not in movers and self._makes_way(x, movers)}:
             movers |= more
