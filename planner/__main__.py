@@ -6,6 +6,7 @@ import sys
 
 from planner import ctrl_c
 from planner.launch import quicken_libraries
+from planner.stack import on_roomy_stack
 
 
 def main() -> None:
@@ -19,7 +20,7 @@ def main() -> None:
 
     count_launch()
     try:
-        cli.main()
+        on_roomy_stack(cli.main)
     finally:
         ctrl_c.let_go()
         gc.freeze()  # Or Python would search all that it holds for garbage, only to exit.

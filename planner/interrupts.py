@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 from planner.errors import Undecided
+from planner.stack import on_roomy_stack
 
 Result = TypeVar("Result")
 _cancelled: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
@@ -45,7 +46,7 @@ def interruptible(work: Callable[[threading.Event], Result]) -> Result:
     stopped = _stopped.get() or threading.Event()
     with ThreadPoolExecutor(1) as pool:
         try:
-            running = pool.submit(work, stop)
+            running = pool.submit(on_roomy_stack, work, stop)
             with contextlib.suppress(KeyboardInterrupt):
                 # A notebook's interrupt, and any on Windows, is noticed only between waits.
                 while wait([running], timeout=0.1).not_done and not (cancelled.is_set() or stopped.is_set()):
