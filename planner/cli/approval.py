@@ -130,7 +130,7 @@ def apply(plan: str, post: str | None, restore: bool, state: Path | None) -> Non
     Refuses a plan that fails, lacks approval or is stale. Nothing is booked, paid or sent. Safe to repeat.
     """
     from planner.api import approval
-    from planner.render.terminal.decisions import show_applied
+    from planner.render.terminal.record import show_applied
 
     emit(approval.apply(plan, post=post, restore=restore, state=state), show_applied)
 

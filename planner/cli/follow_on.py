@@ -41,8 +41,8 @@ def follow_on(result: "Plans", state: Path | None) -> None:
     """Nothing is recorded without a typed yes. The approval and the receipt are those of the two commands."""
     from planner.api import approval
     from planner.model.plain_text import SHORT_HASH
-    from planner.render.terminal import decisions
     from planner.render.terminal.plans import show_plan
+    from planner.render.terminal.record import show_applied
     from planner.render.text import console, safe
     from planner.wording.approvals import cap_of
 
@@ -78,4 +78,4 @@ def follow_on(result: "Plans", state: Path | None) -> None:
         out.print("\nNothing was approved or applied.")
         return
     out.print()
-    decisions.show_applied(out, approval.apply(plan.hash, state=folder))
+    show_applied(out, approval.apply(plan.hash, state=folder))

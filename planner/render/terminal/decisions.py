@@ -1,43 +1,25 @@
 """The approval screen, and what each decision leads to."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 
-from planner.approval.receipts import LOCAL_ONLY, RECEIPT
 from planner.approval.requirement import Need
 from planner.approval.state import Approval, ApprovalState
 from planner.approval.statements import Ask, Signed, channels_of
-from planner.approval.views import Applied, Decision, Posted, Publication, Shown, Written
+from planner.approval.views import Decision, Posted, Publication, Shown, Written
 from planner.model.money import plain
 from planner.model.wording import timestamp_text
 from planner.render.terminal.faults import show_faults
-from planner.render.terminal.parts import bullets, listing, show_section, show_voids
+from planner.render.terminal.parts import bullets, listing, nearby, show_section, show_voids
 from planner.render.terminal.plans import show_plan
+from planner.render.terminal.record import STATES
 from planner.render.text import SHORT_HASH, line, next_step
-from planner.wording.approvals import STATE_WORDS, cap_of, pinned_edits, recorded_search
-from planner.wording.approved import voided
-
-STATE_COLOURS = {
-    "FAIL": "red",
-    "STALE": "red",
-    "REJECTED": "red",
-    "AWAITING_APPROVAL": "yellow",
-    "APPROVED": "cyan",
-    "READY": "cyan",
-    "APPLIED_LOCALLY": "green",
-}
-STATES = {state: (STATE_WORDS[state], colour) for state, colour in STATE_COLOURS.items()}
+from planner.wording.approvals import cap_of, pinned_edits, recorded_search
 
 OTHER_PLANS = "For another repair, plan again with --options 3, --avoid RESOURCE or --keep ACTIVITY."
-
-
-def nearby(path: Path) -> str:
-    """From the working folder, if it lies under that."""
-    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
 
 
 def _given(approval: Approval) -> str:
@@ -209,34 +191,3 @@ def show_posted(out: Console, posted: Posted) -> None:
     if posted.reply:
         out.print(line(f"An approver replies: {posted.reply}"), soft_wrap=True)
         next_step(out, "apply", posted.plan_hash[:SHORT_HASH], "--post", "LINK_TO_THE_REPLY")
-
-
-def show_applied(out: Console, result: Applied) -> None:
-    short = result.plan_hash[:SHORT_HASH]
-    if result.already_applied:
-        out.print(
-            line(("Already applied", "bold"), ". Its files are as written, and this is the same receipt.")
-        )
-    for name, aside in result.restored.items():
-        out.print(line(f"Restored {name}" + (f"; the edited copy is {aside}" if aside else "")))
-    out.print(line((LOCAL_ONLY, "bold green")))
-    out.print(line(("In ", "dim"), nearby(result.directory)), soft_wrap=True)
-    names = dict.fromkeys("".join(name.partition("/")[:2]) for name in (*result.receipt.files, RECEIPT))
-    bullets(out, [", ".join(names)])
-    out.print()
-    for text in result.receipt.lines:
-        out.print(line(text), soft_wrap=True)
-    out.print()
-    if result.voided:
-        out.print(line((voided(result.voided), "bold yellow")))
-    if result.post:
-        out.print(line(f"The receipt is in chat, as post {result.post}."))
-    if result.post_error:
-        out.print(line(("The receipt is not confirmed in chat: ", "yellow"), result.post_error))
-        next_step(out, "post", short, label="To try again")
-    if result.source:
-        purpose = (
-            "To write it into pretalx" if result.source == "pretalx" else "To list the edits for your tool"
-        )
-        next_step(out, "push", short, label=purpose)
-    next_step(out, "verify", short)

@@ -8,7 +8,8 @@ from rich.tree import Tree
 
 from planner.documents.results import Impact, Reach
 from planner.model.wording import names
-from planner.render.terminal.parts import show_next, show_question
+from planner.render.terminal.parts import show_next
+from planner.render.terminal.question import show_question
 from planner.render.text import counted, line
 
 MOST_BRANCHES = 40

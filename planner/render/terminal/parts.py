@@ -1,26 +1,27 @@
 """Pieces that every screen uses."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from rich.console import Console
 
-from planner.documents.results import Answer
 from planner.render.text import hanging, line, next_step
-from planner.wording.answers import SEPARATOR, already_applied, answer_heading, limit_lines
 from planner.wording.approved import would_void
 from planner.wording.plans import Section
 
 MOST_LISTED = 12
-PLAN_AGAIN = (
-    "Any other incident starts from that plan. If this one has happened again, give the new time, "
-    'as in --delay "Talk=14:30", or give the scenario another name.'
-)
 _ASCII = str.maketrans({"→": "->", "·": "-", "█": "#", "░": ".", "▒": "=", "…": "~", "◆": "*"})
 
 
 def glyphs(out: Console, text: str) -> str:
     """Our own symbols, in ASCII where the terminal has nothing else."""
     return text.translate(_ASCII) if out.options.ascii_only else text
+
+
+def nearby(path: Path) -> str:
+    """From the working folder, if it lies under that."""
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
 
 
 def listing(out: Console, heading: str, style: str, items: Sequence[str], most: int | None = None) -> None:
@@ -41,25 +42,6 @@ def bullets(out: Console, items: Sequence[str], most: int | None = None, style: 
         out.print(hanging(line(("-", style or "dim")), item, 2))
     if len(shown) < len(items):
         out.print(line((f"    and {len(items) - len(shown):,} more; --json lists them all", "dim")))
-
-
-def show_question(out: Console, answer: Answer, steering: Sequence[str] = ()) -> bool:
-    """The heading of an answer. False if the scenario is already applied, which leaves no more to say."""
-    heading, dot = answer_heading(answer), glyphs(out, SEPARATOR)
-    title, rest = line((heading.title, "bold")), line((dot.join(heading.context), "dim"))
-    fits = title.cell_len + len(dot) + rest.cell_len <= out.width
-    out.print(*filter(None, (title, rest)), sep=dot if fits else "\n")
-    bullets(out, answer.facts, MOST_LISTED)
-    bullets(out, limit_lines(steering))
-    if answer.saved_scenario:
-        out.print(line((f"Saved as {answer.saved_scenario}", "dim")), soft_wrap=True)
-    if answer.already_applied:
-        out.print()
-        headline, detail = already_applied(answer.already_applied)
-        out.print(line((headline, "bold green"), detail))
-        out.print(PLAN_AGAIN)
-        show_next(out, answer.next)
-    return not answer.already_applied
 
 
 def show_voids(out: Console, voids: Sequence[str]) -> None:

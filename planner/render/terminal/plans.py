@@ -20,9 +20,9 @@ from planner.render.terminal.parts import (
     glyphs,
     listing,
     show_next,
-    show_question,
     show_section,
 )
+from planner.render.terminal.question import show_question
 from planner.render.terminal.timeline import show_timeline
 from planner.render.text import SHORT_HASH, VERDICT_STYLES, command_line, hanging, line
 from planner.wording.answers import ways_back

@@ -12,10 +12,10 @@ from planner.render.terminal.parts import (
     glyphs,
     listing,
     show_next,
-    show_question,
     show_section,
 )
 from planner.render.terminal.plans import show_no_plan
+from planner.render.terminal.question import show_question
 from planner.render.text import SHORT_HASH, VERDICT_STYLES, hanging, line
 from planner.wording.changes import activity_name, fate, other_id, whereabouts
 from planner.wording.plans import effect_summary, misses, needs_approval

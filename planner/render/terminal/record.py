@@ -1,4 +1,4 @@
-"""Status, the timeline, and lists of checks."""
+"""The receipt of an apply, status, the timeline, and lists of checks."""
 
 import itertools
 import re
@@ -7,14 +7,26 @@ from operator import attrgetter
 from rich.console import Console
 from rich.text import Text
 
-from planner.approval.views import Diagnosis, EventStatus, PlanStatus, Status, Timeline, Verification
+from planner.approval.receipts import LOCAL_ONLY, RECEIPT
+from planner.approval.views import Applied, Diagnosis, EventStatus, PlanStatus, Status, Timeline, Verification
 from planner.model.money import show_money
 from planner.model.wording import timestamp_text
-from planner.render.terminal.decisions import STATES, nearby
 from planner.render.terminal.faults import show_faults
-from planner.render.terminal.parts import listing, show_voids
+from planner.render.terminal.parts import bullets, listing, nearby, show_voids
 from planner.render.text import SHORT_HASH, Trimmed, counted, line, next_step, table
+from planner.wording.approvals import STATE_WORDS
+from planner.wording.approved import voided
 
+STATE_COLOURS = {
+    "FAIL": "red",
+    "STALE": "red",
+    "REJECTED": "red",
+    "AWAITING_APPROVAL": "yellow",
+    "APPROVED": "cyan",
+    "READY": "cyan",
+    "APPLIED_LOCALLY": "green",
+}
+STATES = {state: (STATE_WORDS[state], colour) for state, colour in STATE_COLOURS.items()}
 _RESULTS = {"ok": ("ok", "green"), "failed": ("FAILED", "bold red"), "skipped": ("skipped", "dim")}
 _KINDS = {
     "incident": "red",
@@ -28,6 +40,37 @@ _MOST_APPLIED = 10
 
 
 _entry = attrgetter("entry")
+
+
+def show_applied(out: Console, result: Applied) -> None:
+    short = result.plan_hash[:SHORT_HASH]
+    if result.already_applied:
+        out.print(
+            line(("Already applied", "bold"), ". Its files are as written, and this is the same receipt.")
+        )
+    for name, aside in result.restored.items():
+        out.print(line(f"Restored {name}" + (f"; the edited copy is {aside}" if aside else "")))
+    out.print(line((LOCAL_ONLY, "bold green")))
+    out.print(line(("In ", "dim"), nearby(result.directory)), soft_wrap=True)
+    names = dict.fromkeys("".join(name.partition("/")[:2]) for name in (*result.receipt.files, RECEIPT))
+    bullets(out, [", ".join(names)])
+    out.print()
+    for text in result.receipt.lines:
+        out.print(line(text), soft_wrap=True)
+    out.print()
+    if result.voided:
+        out.print(line((voided(result.voided), "bold yellow")))
+    if result.post:
+        out.print(line(f"The receipt is in chat, as post {result.post}."))
+    if result.post_error:
+        out.print(line(("The receipt is not confirmed in chat: ", "yellow"), result.post_error))
+        next_step(out, "post", short, label="To try again")
+    if result.source:
+        purpose = (
+            "To write it into pretalx" if result.source == "pretalx" else "To list the edits for your tool"
+        )
+        next_step(out, "push", short, label=purpose)
+    next_step(out, "verify", short)
 
 
 def show_status(out: Console, status: Status) -> None:

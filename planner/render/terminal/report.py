@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from rich.console import Console
 
-from planner.render.terminal.decisions import STATES
 from planner.render.terminal.faults import show_faults
 from planner.render.terminal.parts import show_voids
 from planner.render.terminal.plans import show_no_plan
+from planner.render.terminal.record import STATES
 from planner.render.text import SHORT_HASH, line, next_step
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from planner.model.wording import counted, day_name, moment_text, names, span_text
 from planner.planning.listing import ScheduleListing, Session
-from planner.render.terminal.parts import show_question
+from planner.render.terminal.question import show_question
 from planner.render.text import line
 from planner.wording.projects import last_day
 
