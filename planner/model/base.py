@@ -44,7 +44,7 @@ class Frozen(BaseModel):
 
 
 class BuiltOnUse:
-    """Goes before the `Tag` of one model in a large union. Pydantic then builds that model on first use."""
+    """Marks a model in a large union, before any `Tag`. Pydantic then builds that model on first use."""
 
     @staticmethod
     def __get_pydantic_core_schema__(model: type[Frozen], _: object) -> CoreSchema:

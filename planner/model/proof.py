@@ -1,12 +1,13 @@
 """The evidence that a promise needs before it may be called kept."""
 
 import re
-from functools import cache
-from typing import Annotated, Any, Literal
+from functools import cache, reduce
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
 
-from planner.model.base import Frozen, Id, Ids
+from planner.model.base import BuiltOnUse, Frozen, Id, Ids
 
 _REPOSITORY = re.compile(r"[A-Za-z0-9][\w.-]{0,99}/(?!\.\.?$)[\w.-]{1,100}", re.ASCII)
 
@@ -129,4 +130,8 @@ def _read(value: Any) -> dict[str, Requirement]:
     return {name: proof[name] for name in (*KINDS, *sorted(proof)) if name in proof}
 
 
-Proof = Annotated[dict[str, Requirement], BeforeValidator(_read)]
+if TYPE_CHECKING:
+    _Item = Requirement
+else:  # Every rule has a `proof`, and would otherwise build all six models again.
+    _Item = reduce(or_, (Annotated[each, BuiltOnUse] for each in get_args(Requirement)))
+Proof = Annotated[dict[str, _Item], BeforeValidator(_read)]
