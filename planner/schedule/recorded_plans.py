@@ -76,7 +76,9 @@ def record_plan(ledger: Ledger, plan: PlanView, origin: Origin, search: SearchVi
 def _store(ledger: Ledger, document: PlanDocument) -> StoredPlan:
     """The commitments are most of a plan's bytes and the same in many plans, so they are kept apart."""
     data = data_of(document)
-    before, commitments, after = canonical(data).partition(canonical(data["situation"]["event"]))
+    commitments, data["situation"]["event"] = canonical(data["situation"]["event"]), None
+    before, _, after = canonical(data).partition(b'"event":null')
+    before += b'"event":'
     return StoredPlan(commitments=ledger.keep(commitments), rest=ledger.keep(before + after), at=len(before))
 
 
