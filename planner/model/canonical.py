@@ -16,14 +16,20 @@ def data_of(model: BaseModel) -> Any:
 
 def _is_plain(data: Any) -> bool:
     """Whether `json` writes it as the RFC does. They differ on floats, huge numbers and some keys' order."""
-    if type(data) is dict:
-        keys = "".join(data)
-        if not keys.isascii() and max(keys) > "\uffff":
+    values = [data]
+    for each in values:
+        if (kind := type(each)) is str:
+            continue
+        if kind is dict:
+            keys = "".join(each)
+            if not keys.isascii() and max(keys) > "\uffff":
+                return False
+            values += each.values()
+        elif kind is list:
+            values += each
+        elif not (each is None or kind is bool or (kind is int and abs(each) < 2**53)):
             return False
-        data = data.values()
-    elif type(data) is not list:
-        return data is None or type(data) in (str, bool) or (type(data) is int and abs(data) < 2**53)
-    return all(map(_is_plain, [each for each in data if type(each) is not str]))
+    return True
 
 
 def canonical(value: Any) -> bytes:

@@ -114,7 +114,8 @@ class _Builder:
     def reach(self, depth: int, event: Any) -> None:
         if depth > DEEPEST:
             self.stop(f"this is nested more than {DEEPEST} levels deep. Check the brackets", event)
-        self.deepest = max(depth, self.deepest)
+        if depth > self.deepest:
+            self.deepest = depth
 
     def copy(self, event: Any, depth: int) -> Any:
         anchored = self.anchors.get(event.anchor)
@@ -141,7 +142,8 @@ class _Builder:
     def sequence(self, lines: dict[Any, int], depth: int) -> list[Any]:
         items: list[Any] = []
         while type(event := self.next()) is not yaml.SequenceEndEvent:
-            item = self.value(event, depth)
+            bare = type(event) is yaml.ScalarEvent and event.anchor is None and event.tag is None
+            item = (bare and event.value) or self.value(event, depth)
             if item is None:
                 item = getattr(event, "value", "") or None  # In a list, `null` can only be an id.
             if item is not None:
@@ -167,8 +169,8 @@ class _Builder:
         while type(event := following()) is not end:
             # Nearly every key and value is bare text, which skips the general path.
             bare = type(event) is scalar and event.anchor is None and event.tag is None
-            key = event.value if bare and event.value.isascii() and event.value != "<<" else None
-            key = key or self.key(event, depth)
+            if not (bare and (key := event.value).isascii() and key != "<<"):
+                key = self.key(event, depth)
             item = following()
             bare = type(item) is scalar and item.anchor is None and item.tag is None
             value = item.value if bare and item.value not in _NOTHING else self.value(item, depth)
