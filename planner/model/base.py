@@ -5,10 +5,20 @@ import inspect
 import textwrap
 import unicodedata
 from collections import Counter
+from collections.abc import Callable
 from itertools import pairwise
-from typing import Annotated, Any, Union
+from typing import Annotated, Any, Literal, Union
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, GetJsonSchemaHandler, Tag
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetJsonSchemaHandler,
+    GetPydanticSchema,
+    Tag,
+)
 from pydantic_core import CoreSchema, core_schema
 
 
@@ -61,6 +71,29 @@ class BuiltOnUse:
 def one_of(models: dict[str, type[Frozen]]) -> Any:
     """A tagged union of many models, of which a file uses a few. Annotate it with a `Discriminator`."""
     return Union[tuple(Annotated[each, BuiltOnUse, Tag(tag)] for tag, each in models.items())]  # noqa: UP007
+
+
+def spelled(
+    parse: Callable[[Any], Any],
+    write: Callable[[Any], Any],
+    *,
+    given: Any = str,
+    written: Any = str,
+    when: Literal["json", "always"] = "json",
+) -> GetPydanticSchema:
+    """Annotates a type that files spell in their own way. `given` and `written` are the JSON types.
+
+    `PlainValidator` and `PlainSerializer` would do, but build the type's own schema twice for each field.
+    """
+    return GetPydanticSchema(
+        lambda _, handler: core_schema.no_info_plain_validator_function(
+            parse,
+            json_schema_input_schema=handler.generate_schema(given),
+            serialization=core_schema.plain_serializer_function_ser_schema(
+                write, return_schema=handler.generate_schema(written), when_used=when
+            ),
+        )
+    )
 
 
 def _composed(text: str) -> str:

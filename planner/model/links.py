@@ -4,9 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import PlainSerializer, PlainValidator
-
-from planner.model.base import listed
+from planner.model.base import listed, spelled
 from planner.model.time import duration_text, parse_duration, work_text, written_workday
 
 _LINK = re.compile(r"(?P<kind>[sf]{2})?\s*(?:(?P<sign>[+-])?\s*(?P<lag>\d.*))?", re.IGNORECASE)
@@ -76,8 +74,6 @@ def links_of(value: int | tuple[Link, ...]) -> tuple[Link, ...]:
 
 
 Links = Annotated[
-    int | tuple[Link, ...],
-    PlainValidator(_parse, json_schema_input_type=str | list[str]),
-    PlainSerializer(_data, return_type=str | list[str], when_used="json"),
+    int | tuple[Link, ...], spelled(_parse, _data, given=str | list[str], written=str | list[str])
 ]
 """What ties a task to one earlier task. A number is the elapsed minutes from its finish."""

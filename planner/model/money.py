@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from typing import Annotated, Any
 
-from pydantic import PlainSerializer, PlainValidator
+from planner.model.base import spelled
 
 PLACES = 4
 _AMOUNT = re.compile(rf"[0-9]{{1,12}}(\.[0-9]{{1,{PLACES}}})?")
@@ -36,15 +36,7 @@ def show_money(amount: Decimal, currency: str | None) -> str:
     return f"{currency or ''} {amount:,.{max(places, 2) if places else 0}f}".strip()
 
 
-Money = Annotated[
-    Decimal,
-    PlainValidator(parse_money, json_schema_input_type=str | float),
-    PlainSerializer(plain, return_type=str, when_used="json"),
-]
-Total = Annotated[
-    Decimal,
-    PlainValidator(_parse_total, json_schema_input_type=str | float),
-    PlainSerializer(plain, return_type=str, when_used="json"),
-]
+Money = Annotated[Decimal, spelled(parse_money, plain, given=str | float)]
+Total = Annotated[Decimal, spelled(_parse_total, plain, given=str | float)]
 """An amount that was worked out, which may have more digits than one that is typed."""
 ZERO = Decimal(0)

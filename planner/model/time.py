@@ -13,7 +13,9 @@ from itertools import pairwise
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import AfterValidator, PlainSerializer, PlainValidator
+from pydantic import AfterValidator
+
+from planner.model.base import spelled
 
 DAY = 1440
 LONGEST = 3660 * DAY
@@ -254,20 +256,8 @@ def work_text(minutes: int, workday: int | None) -> str:
     return "-" * (minutes < 0) + re.sub("(?=[dhm])", "w", text, count=1) if text else "0m"
 
 
-Time = Annotated[
-    int,
-    PlainValidator(parse_time, json_schema_input_type=str),
-    PlainSerializer(time_text, return_type=str, when_used="json"),
-]
-Duration = Annotated[
-    int,
-    PlainValidator(parse_duration, json_schema_input_type=str),
-    PlainSerializer(duration_text, return_type=str, when_used="json"),
-]
-Lag = Annotated[
-    int,
-    PlainValidator(parse_lag, json_schema_input_type=str),
-    PlainSerializer(duration_text, return_type=str, when_used="json"),
-]
+Time = Annotated[int, spelled(parse_time, time_text)]
+Duration = Annotated[int, spelled(parse_duration, duration_text)]
+Lag = Annotated[int, spelled(parse_lag, duration_text)]
 """A duration that may be negative."""
 Timezone = Annotated[str, AfterValidator(zone_name)]

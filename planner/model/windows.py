@@ -7,9 +7,9 @@ from datetime import date, timedelta
 from functools import lru_cache
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, PlainSerializer, PlainValidator
+from pydantic import BeforeValidator
 
-from planner.model.base import listed
+from planner.model.base import listed, spelled
 from planner.model.time import DAY, at, day_span, local, parse_clock, parse_time, time_text
 
 Span = tuple[int, int]
@@ -157,10 +157,9 @@ def overlap(first: Span, second: Span) -> int:
     return max(0, min(first[1], second[1]) - max(first[0], second[0]))
 
 
+_WRITTEN = str | dict[str, str]
 Window = Annotated[
-    Period,
-    PlainValidator(parse_window, json_schema_input_type=str | dict[str, str]),
-    PlainSerializer(window_data, return_type=str | dict[str, str]),
+    Period, spelled(parse_window, window_data, given=_WRITTEN, written=_WRITTEN, when="always")
 ]
 Windows = Annotated[
     tuple[Window, ...],
