@@ -11,6 +11,8 @@ from planner.cli.common import FILE, Body, command, emit, wants_json
 from planner.cli.follow_on import NO_INPUT, follow_on, person_is_typing
 
 if TYPE_CHECKING:
+    from rich.console import Console
+
     from planner.api.planning import Trouble
     from planner.documents.results import Plans
 
@@ -144,7 +146,6 @@ def plan(file: Path, time_limit: float, no_input: bool, **asked: Any) -> None:
     part of a title or a name will do for an id.
     """
     from planner.api import planning
-    from planner.render.terminal.plans import show_best, show_search
     from planner.render.terminal.progress import progress_line
     from planner.render.text import console
 
@@ -152,6 +153,8 @@ def plan(file: Path, time_limit: float, no_input: bool, **asked: Any) -> None:
     with ExitStack() as spinner:
 
         def on_best(first: "Plans") -> None:
+            from planner.render.terminal.plans import show_best
+
             spinner.close()
             show_best(console(), first)
             shown.append(first)
@@ -161,7 +164,13 @@ def plan(file: Path, time_limit: float, no_input: bool, **asked: Any) -> None:
         report = spinner.enter_context(progress_line(time_limit))
         early = None if wants_json() else on_best
         result = planning.plan(file, time_limit=time_limit, on_progress=report, on_best=early, **asked)
-    emit(result, functools.partial(show_search, shown=next(iter(shown), None)), result.exit_code)
+
+    def show(out: "Console", result: "Plans") -> None:
+        from planner.render.terminal.plans import show_search  # With --json, that would waste 0.03 s.
+
+        show_search(out, result, shown=next(iter(shown), None))
+
+    emit(result, show, result.exit_code)
     if not no_input and person_is_typing():
         follow_on(result, asked["state"])
 
