@@ -9,7 +9,6 @@ from planner.documents.event import Event
 from planner.documents.plan import PlanDocument
 from planner.errors import Refused
 from planner.formats.exchange import write_document
-from planner.formats.exporting.slots import known_things
 from planner.ledger.folder import Location
 from planner.model.arguments import argument
 
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 
 def _private_parts(plan: PlanDocument, pinned: Event | None) -> list[str]:
     events = [plan.situation.event, *([pinned] if pinned else [])]
-    resources = [*known_things(plan.situation)[0].values(), *events[-1].resources.values()]
+    resources = [*plan.situation.known_things()[0].values(), *events[-1].resources.values()]
     held = {
         "the roster of attendees": any(each.roster for each in events),
         "people's access needs": any(each.access for each in resources),

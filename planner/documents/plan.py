@@ -13,7 +13,7 @@ from planner.model.placement import Placement, Repair
 from planner.model.policy import Policy
 from planner.model.prices import Prices
 from planner.model.time import Time
-from planner.model.timetable import Activity
+from planner.model.timetable import Activity, Resource
 from planner.model.wording import Say
 
 Version = Literal[1, 2]
@@ -125,6 +125,14 @@ class Situation(Frozen):
             self.event.date,
             {id: each for offer in offers for id, each in offer.activities.items()},
             {id: each for offer in offers for id, each in offer.resources.items()},
+        )
+
+    def known_things(self) -> tuple[dict[str, Resource], dict[str, Activity]]:
+        """The file's resources and activities, with those that scenarios have offered."""
+        offers: list[Event | Incident] = [self.event, *(x.scenario for x in self.history), self.scenario]
+        return (
+            {id: resource for offer in offers for id, resource in offer.resources.items()},
+            {id: activity for offer in offers for id, activity in offer.activities.items()},
         )
 
     def before(self, index: int) -> "Situation":

@@ -28,12 +28,11 @@ class Selection(Frozen):
         start = activity.start
         if start is not None and not (self.starts_after or 0) < start < (self.starts_before or start + 1):
             return False
-        has = (
-            (self.tag, activity.tags),
-            (self.room, [activity.room]),
-            (self.resource, [activity.room, *activity.uses]),
+        return (
+            (not self.tag or any(each in self.tag for each in activity.tags))
+            and (not self.room or activity.room in self.room)
+            and (not self.resource or any(each in self.resource for each in (activity.room, *activity.uses)))
         )
-        return all(not wanted or any(each in wanted for each in values) for wanted, values in has)
 
 
 class Commitment(Frozen):

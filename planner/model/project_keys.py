@@ -126,7 +126,8 @@ _KEYS = {key for keys in (ProjectKeys, CrewKeys, TaskKeys) for key in keys.model
 
 def project_keys_in(entry: ProjectKeys | CrewKeys | TaskKeys) -> list[str]:
     """Those to which it gives a value."""
-    return sorted(key for key in entry.model_fields_set & _KEYS if getattr(entry, key))
+    stated = entry.model_fields_set & _KEYS
+    return sorted(key for key in stated if getattr(entry, key)) if stated else []
 
 
 def workday_of(workday: int | None, hours: tuple[Period, ...] | None) -> int:

@@ -5,9 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from planner.documents.event import Event
 from planner.documents.plan import PlanDocument, Situation
-from planner.documents.scenario import Incident
 from planner.documents.views import ScheduleEntry
 from planner.model.addresses import without_address
 from planner.model.incident import ActivityFact
@@ -91,21 +89,8 @@ def with_cancelled_in_sight(schedule: SlotSchedule) -> SlotSchedule:
     return replace(schedule, slots=tuple(map(kept, schedule.slots)))
 
 
-def known_things(situation: Situation) -> tuple[dict[str, Resource], dict[str, Activity]]:
-    """The file's resources and activities, with those that scenarios have offered."""
-    offers: list[Event | Incident] = [
-        situation.event,
-        *(stage.scenario for stage in situation.history),
-        situation.scenario,
-    ]
-    return (
-        {id: resource for offer in offers for id, resource in offer.resources.items()},
-        {id: activity for offer in offers for id, activity in offer.activities.items()},
-    )
-
-
 def flatten(situation: Situation, entries: Iterable[ScheduleEntry]) -> SlotSchedule:
-    resources, activities = known_things(situation)
+    resources, activities = situation.known_things()
     earlier: dict[str, list[Placement]] = defaultdict(list)
     for stage in situation.history:
         for id, placement in stage.changes.items():
