@@ -10,7 +10,7 @@ from planner.documents.explanations import Cause
 from planner.documents.plan import Situation
 from planner.explain.edits import with_entries, with_event, with_fact
 from planner.explain.question import AtTime, InRoom, Question, Request
-from planner.graph.facts import fact_sentence
+from planner.graph.facts import fact_sentence, outage_words
 from planner.model.incident import ActivityFact, Fact, Outage, ResourceFact
 from planner.model.job import Job
 from planner.model.money import ZERO, show_money
@@ -45,6 +45,10 @@ class Assumption:
     in_situation: Callable[[Situation], Situation] | None = None
     in_problem: Callable[[Problem], Problem] | None = None
     source: Request | Fact | None = None
+    complement: str = ""
+    """For an outage or a link, the words after the verb, from which like ones are joined."""
+    lag: int = 0
+    """For a link."""
 
     def cause(self) -> Cause:
         return Cause(kind=self.kind, rule=self.rule, subjects=self.subjects, sentence=self.sentence)
@@ -254,10 +258,10 @@ class Assumptions:
     def links(self) -> Iterator[Assumption]:
         for earlier, later, lag in self.problem.links:
             if earlier.id in self.ids and later.id in self.ids:
-                wait = f"{duration_text(lag)} " if lag else ""
-                words = f"{self.say.name(later.id)} comes {wait}after {self.say.name(earlier.id)}"
+                when = (f"{duration_text(lag)} " if lag else "") + f"after {self.say.name(earlier.id)}"
+                words = f"{self.say.name(later.id)} comes {when}"
                 lift = partial(_jobs, ids=[later.id], edit=partial(Job.unlinked, gone=[earlier.id]))
-                yield _limit("after", (later.id, earlier.id), words, lift)
+                yield replace(_limit("after", (later.id, earlier.id), words, lift), complement=when, lag=lag)
 
     def promises(self) -> Iterator[Assumption]:
         for name, rule, jobs, _ in self.problem.promises:
@@ -285,6 +289,6 @@ class Assumptions:
                 else:
                     continue
                 words = fact_sentence(fact, self.problem) + remark
-                yield Assumption(
-                    "incident", rule, (subject,), words, partial(with_fact, old=fact), source=fact
-                )
+                state = outage_words(fact, self.problem) + remark if isinstance(fact, Outage) else ""
+                lifted = partial(with_fact, old=fact)
+                yield Assumption("incident", rule, (subject,), words, lifted, source=fact, complement=state)

@@ -234,12 +234,11 @@ def _worded(assumptions: Sequence[Assumption], say: Say) -> Iterator[Cause]:
         elif rule == "unavailable" and len(members) > 3:
             alike: dict[str, list[str]] = {}
             for each in members:
-                rest = each.sentence.removeprefix(say.resource(each.subjects[0]))
-                alike.setdefault(rest, []).append(each.subjects[0])
-            for rest, lost in alike.items():
-                words = say.resources(lost) + (rest.replace(" is ", " are ", 1) if lost[1:] else rest)
+                alike.setdefault(each.complement, []).append(each.subjects[0])
+            for state, lost in alike.items():
+                words = f"{say.resources(lost)} {'are' if lost[1:] else 'is'} {state}"
                 yield Cause(kind=kind, rule=rule, subjects=tuple(lost), sentence=words)
-        elif kind == "limit" and rule == "after" and (chain := _chain(members, say)):
+        elif kind == "limit" and rule == "after" and (chain := _chain(members)):
             said = list(map(say.name, chain))
             if len(said) > LONGEST_CHAIN:
                 said[3:-2] = [f"{len(said) - 5} more"]
@@ -248,7 +247,7 @@ def _worded(assumptions: Sequence[Assumption], say: Say) -> Iterator[Cause]:
         elif kind == "limit" and rule == "after" and len(members) > 3:
             ids = tuple(dict.fromkeys(name for each in members for name in each.subjects))
             words = "; ".join(
-                each.sentence.replace(" comes ", " ", 1) if n else each.sentence
+                f"{say.name(each.subjects[0])} {each.complement}" if n else each.sentence
                 for n, each in enumerate(members)
             )
             yield Cause(kind=kind, rule=rule, subjects=ids, sentence=words)
@@ -256,11 +255,11 @@ def _worded(assumptions: Sequence[Assumption], say: Say) -> Iterator[Cause]:
             yield from (each.cause() for each in members)
 
 
-def _chain(links: Sequence[Assumption], say: Say) -> list[str]:
+def _chain(links: Sequence[Assumption]) -> list[str]:
     """The activities in order, if these links, which must have no lag, form one line."""
     following = {each.subjects[1]: each.subjects[0] for each in links}
     chain = sorted(following.keys() - following.values())[:1]
     while chain and chain[-1] in following:
         chain.append(following[chain[-1]])
-    plain = {f"{say.name(later)} comes after {say.name(earlier)}" for earlier, later in pairwise(chain)}
-    return chain if len(links) > 1 and plain == {each.sentence for each in links} else []
+    is_line = {(later, earlier) for earlier, later in pairwise(chain)} == {each.subjects for each in links}
+    return chain if len(links) > 1 and is_line and not any(each.lag for each in links) else []

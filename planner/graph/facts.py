@@ -97,15 +97,18 @@ def _own_move(move: OwnMove, problem: Problem) -> str:
     return f"you move {what} to {where}{length}" if where else f"you run {what}{length}"
 
 
+def outage_words(fact: Outage, problem: Problem) -> str:
+    """As in "unavailable 13:00-17:00" or "2 units short"."""
+    when = f" {names(_window(each, problem) for each in fact.during)}" if fact.during else ""
+    return (f"{counted(fact.units, 'unit')} short" if fact.units else "unavailable") + when
+
+
 def fact_sentence(fact: Fact, problem: Problem, *, spelt_out: bool = False) -> str:
     """`spelt_out` is for readers who have never typed "3wd"."""
     say = problem.say
     match fact:
         case Outage():
-            when = f" {names(_window(each, problem) for each in fact.during)}" if fact.during else ""
-            if fact.units:
-                return f"{say.resource(fact.unavailable)} is {counted(fact.units, 'unit')} short{when}"
-            return f"{say.resource(fact.unavailable)} is unavailable{when}"
+            return f"{say.resource(fact.unavailable)} is {outage_words(fact, problem)}"
         case Return():
             return f"{say.resource(fact.back)} is back" + (
                 "" if fact.at is None else f" at {say.time(fact.at)}"

@@ -207,3 +207,25 @@ def test_a_short_stock_is_stated_with_what_takes_it(plan):
     ).conflict
     assert conflict.causes[0].sentence == "5 of fuel is left; t2 takes 3 and t3 takes 3"
     assert ways(conflict)["get 4 more of fuel"].least
+
+
+def test_like_outages_are_joined_whatever_the_rooms_are_called(plan):
+    rooms = {f"r{number}": ROOM for number in range(4)} | {"r4": ROOM | {"name": "This is it"}}
+    conflict = plan(
+        *({"unavailable": room} for room in rooms),
+        may=NO_CANCELLING,
+        resources=rooms,
+        activities=talks(1, 60, start="10:00", room="r0"),
+    ).conflict
+    assert conflict.causes[0].sentence == "r0, r1, r2, r3 and This is it are unavailable"
+
+
+def test_links_with_lags_are_joined_and_keep_their_titles(plan):
+    linked = {f"t{n}": {"duration": "90m", "after": {f"t{n - 1}": "15m"}} for n in range(2, 6)}
+    linked["t5"]["title"] = "Here comes the end"
+    conflict = plan(
+        may=NO_CANCELLING, hours="2025-03-03 09:00-17:00", activities=talks(1, 90) | linked
+    ).conflict
+    assert [each.sentence for each in conflict.causes if each.rule == "after"] == [
+        't2 comes 15m after t1; t3 15m after t2; t4 15m after t3; "Here comes the end" 15m after t4'
+    ]
