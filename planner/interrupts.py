@@ -1,12 +1,13 @@
 """Searches that end early: on Ctrl-C, keeping the work so far, or because nobody waits for them any more."""
 
-import contextlib
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, suppress
 from contextvars import ContextVar
 from typing import TypeVar
 
+from planner.context import holding
 from planner.errors import Undecided
 from planner.stack import on_roomy_stack
 
@@ -15,24 +16,14 @@ _cancelled: ContextVar[threading.Event | None] = ContextVar("cancelled", default
 _stopped: ContextVar[threading.Event | None] = ContextVar("stopped", default=None)
 
 
-@contextlib.contextmanager
-def cancelled_by(event: threading.Event) -> Iterator[None]:
+def cancelled_by(event: threading.Event) -> AbstractContextManager[None]:
     """Inside this block, a search stops once the event is set, and what it found is dropped."""
-    token = _cancelled.set(event)
-    try:
-        yield
-    finally:
-        _cancelled.reset(token)
+    return holding(_cancelled, event)
 
 
-@contextlib.contextmanager
-def stopped_by(event: threading.Event) -> Iterator[None]:
+def stopped_by(event: threading.Event) -> AbstractContextManager[None]:
     """Inside this block, setting the event acts as Ctrl-C does: a search ends, and keeps what it found."""
-    token = _stopped.set(event)
-    try:
-        yield
-    finally:
-        _stopped.reset(token)
+    return holding(_stopped, event)
 
 
 def stop_if_cancelled() -> None:
@@ -47,7 +38,7 @@ def interruptible(work: Callable[[threading.Event], Result]) -> Result:
     with ThreadPoolExecutor(1) as pool:
         try:
             running = pool.submit(on_roomy_stack, work, stop)
-            with contextlib.suppress(KeyboardInterrupt):
+            with suppress(KeyboardInterrupt):
                 # A notebook's interrupt, and any on Windows, is noticed only between waits.
                 while wait([running], timeout=0.1).not_done and not (cancelled.is_set() or stopped.is_set()):
                     pass

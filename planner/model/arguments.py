@@ -1,8 +1,10 @@
 """Naming an argument in a message, in the words of whoever called: `time_limit` or `--time-limit`."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
+
+from planner.context import holding
 
 Spelling = Callable[[str, str | None], str]
 """Words an argument, given its Python name and perhaps an example value."""
@@ -39,11 +41,6 @@ def argument(name: str, value: str | None = None) -> str:
     return _spelling.get()(name, value)
 
 
-@contextmanager
-def arguments_as(spelling: Spelling) -> Iterator[None]:
+def arguments_as(spelling: Spelling) -> AbstractContextManager[None]:
     """Inside this block, errors name arguments this way."""
-    token = _spelling.set(spelling)
-    try:
-        yield
-    finally:
-        _spelling.reset(token)
+    return holding(_spelling, spelling)

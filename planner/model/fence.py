@@ -1,11 +1,11 @@
 """Keeping a caller who is not the user, such as an agent, to the files under one folder."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from pathlib import Path
 
+from planner.context import holding
 from planner.errors import Refused
 
 _root: ContextVar[Path | None] = ContextVar("root", default=None)
@@ -15,13 +15,8 @@ class OutOfReach(Refused):
     """A path leads out of the fence."""
 
 
-@contextmanager
-def fenced(root: Path) -> Iterator[None]:
-    token = _root.set(root.resolve())
-    try:
-        yield
-    finally:
-        _root.reset(token)
+def fenced(root: Path) -> AbstractContextManager[None]:
+    return holding(_root, root.resolve())
 
 
 def within_reach(path: Path) -> Path:

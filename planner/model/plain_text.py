@@ -2,10 +2,11 @@
 
 import re
 import shlex
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from pathlib import Path
+
+from planner.context import holding
 
 SHORT_HASH = 12
 # Controls, line separators, direction marks and overrides, and the bytes of an undecodable file name.
@@ -18,14 +19,9 @@ def safe(text: object) -> str:
     return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), str(text))
 
 
-@contextmanager
-def hints_keep(state: Path | None) -> Iterator[None]:
+def hints_keep(state: Path | None) -> AbstractContextManager[None]:
     """Inside this block, suggested commands name this state folder."""
-    token = _state.set(state)
-    try:
-        yield
-    finally:
-        _state.reset(token)
+    return holding(_state, state)
 
 
 def command_line(*words: object) -> str:

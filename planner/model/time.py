@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
@@ -15,6 +15,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator
 
+from planner.context import holding
 from planner.model.base import spelled
 
 DAY = 1440
@@ -53,34 +54,21 @@ _reading_in: ContextVar[tuple[str, date | None]] = ContextVar("reading_in", defa
 _writing_in: ContextVar[tuple[str, date | None] | None] = ContextVar("writing_in", default=None)
 
 
-@contextmanager
-def reading_in(timezone: str, day: date | None) -> Iterator[None]:
+def reading_in(timezone: str, day: date | None) -> AbstractContextManager[None]:
     """Inside this block, a time without an offset or a date takes these."""
-    token = _reading_in.set((timezone, day))
-    try:
-        yield
-    finally:
-        _reading_in.reset(token)
+    return holding(_reading_in, (timezone, day))
 
 
-@contextmanager
-def writing_in(timezone: str, day: date | None) -> Iterator[None]:
+def writing_in(timezone: str, day: date | None) -> AbstractContextManager[None]:
     """Inside this block, times are dumped as a person in that zone would type them, not in UTC."""
-    token = _writing_in.set((timezone, day))
-    try:
-        yield
-    finally:
-        _writing_in.reset(token)
+    return holding(_writing_in, (timezone, day))
 
 
 @contextmanager
 def working_days_of(minutes: int) -> Iterator[Workday]:
     """Inside this block, `1wd` is that long."""
-    token = _workday.set(workday := Workday(minutes))
-    try:
+    with holding(_workday, workday := Workday(minutes)):
         yield workday
-    finally:
-        _workday.reset(token)
 
 
 def written_workday() -> int | None:

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from planner.context import holding
+
 LEAST_SEARCH = 0.3
 """Seconds that a search still gets if reading took all the time."""
 LONGEST_LAUNCH = 1.0
@@ -37,11 +39,8 @@ def count_launch() -> None:
 def one_limit(answering: float = FOR_A_PLAN) -> Iterator[None]:
     """All that this thread does inside shares a limit. It also decorates, and the outermost counts."""
     launch = min(time.process_time(), LONGEST_LAUNCH) if _launch_uncounted and _launch_uncounted.pop() else 0
-    token = _running.set(_running.get() or _Stopwatch(time.monotonic(), launch, answering))
-    try:
+    with holding(_running, _running.get() or _Stopwatch(time.monotonic(), launch, answering)):
         yield
-    finally:
-        _running.reset(token)
 
 
 def left_to_search(limit: float, *, optional: bool = False, plans: int = 1) -> float:

@@ -9,6 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from planner.context import holding
 from planner.documents.event import Event
 from planner.model.isolation import event_isolator, isolator
 from planner.model.money import show_money
@@ -93,11 +94,8 @@ def _environment() -> Environment:
 
 
 def rendered(template: str, event: Event, **values: Any) -> str:
-    token = _isolate.set(event_isolator(event))
-    try:
+    with holding(_isolate, event_isolator(event)):
         return _environment().get_template(template).render(values)
-    finally:
-        _isolate.reset(token)
 
 
 def macro(template: str, name: str, *values: Any) -> Markup:
