@@ -35,7 +35,7 @@ def _is_plain(data: Any) -> bool:
 def canonical(value: Any) -> bytes:
     data = data_of(value) if isinstance(value, BaseModel) else value
     with suppress(TypeError, UnicodeEncodeError):  # `rfc8785` says what is wrong.
-        # With `rfc8785` alone, `status` on 10,000 activities takes 1.84 s of CPU time instead of 1.72 s.
+        # With `rfc8785` alone, a `plan` on FOSDEM takes 0.83 s of CPU time instead of 0.78 s.
         if _is_plain(data):
             return json.dumps(data, ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode()
     return rfc8785.dumps(data)
