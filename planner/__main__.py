@@ -5,7 +5,7 @@ import os
 import sys
 
 from planner import ctrl_c
-from planner.launch import quicken_libraries
+from planner.launch import count_launch, quicken_libraries
 from planner.stack import on_roomy_stack
 
 
@@ -16,7 +16,6 @@ def main() -> None:
     ctrl_c.take_over()
     quicken_libraries()
     from planner import cli
-    from planner.model.time_limit import count_launch
 
     count_launch()
     try:

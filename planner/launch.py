@@ -1,4 +1,4 @@
-"""Settings that make libraries start sooner. The command takes them; a program that imports us does not."""
+"""Settings for the start of a process. The command takes them; a program that imports us does not."""
 
 import os
 
@@ -10,6 +10,13 @@ _QUICKER = {
 }
 ADDED_TO_ENVIRONMENT: set[str] = set()
 """The variables that the user did not set, and that their own programs should not be given."""
+UNCOUNTED_LAUNCH: list[bool] = []
+"""Has an item until a time limit has taken it. Here, so that `--help` need not load the time limits."""
+
+
+def count_launch() -> None:
+    """Have the first time limit of this process cover its start too."""
+    UNCOUNTED_LAUNCH[:] = [True]
 
 
 def quicken_libraries() -> None:

@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 
 from planner.context import holding
+from planner.launch import UNCOUNTED_LAUNCH
 
 LEAST_SEARCH = 0.3
 """Seconds that a search still gets if reading took all the time."""
@@ -27,18 +28,12 @@ class _Stopwatch:
 
 
 _running: ContextVar[_Stopwatch | None] = ContextVar("running", default=None)
-_launch_uncounted: list[bool] = []
-
-
-def count_launch() -> None:
-    """Have the first limit of this process cover its start too."""
-    _launch_uncounted[:] = [True]
 
 
 @contextmanager
 def one_limit(answering: float = FOR_A_PLAN) -> Iterator[None]:
     """All that this thread does inside shares a limit. It also decorates, and the outermost counts."""
-    launch = min(time.process_time(), LONGEST_LAUNCH) if _launch_uncounted and _launch_uncounted.pop() else 0
+    launch = min(time.process_time(), LONGEST_LAUNCH) if UNCOUNTED_LAUNCH and UNCOUNTED_LAUNCH.pop() else 0
     with holding(_running, _running.get() or _Stopwatch(time.monotonic(), launch, answering)):
         yield
 
