@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from planner.api import approval, sealed
@@ -196,6 +196,7 @@ CELLS = st.one_of(
 
 @given(CELLS, st.sampled_from([None, "day-first"]), st.sampled_from([None, date(2024, 6, 15)]))
 @settings(max_examples=500)
+@example("20000", None, None)
 def test_any_cell_gives_a_value_or_a_remedy(cell, order, first_day):
     readers = (Stamps([cell], order, first_day).read, read_count, lambda cell: read_length(cell, "Length"))
     for read, kind in zip(readers, (Stamp, int, int), strict=True):

@@ -159,7 +159,7 @@ class Stamps:
 
     def read(self, cell: Any) -> Stamp:
         """Raises LookupError if the whole file needs an option, and ValueError if this cell is wrong."""
-        if isinstance(cell, int | float) and (0 <= cell < 1 or 20_000 < cell < 110_000):
+        if isinstance(cell, int | float) and (0 <= cell < 1 or 20_000 <= cell < 110_000):
             cell = _SPREADSHEET_EPOCH + timedelta(days=cell)
         if isinstance(cell, timedelta):
             return Stamp(None, (round(cell.total_seconds() / 60),))
