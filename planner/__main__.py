@@ -5,7 +5,8 @@ import os
 import sys
 
 from planner import ctrl_c
-from planner.launch import quicken_libraries
+from planner.launch import count_launch, quicken_libraries
+from planner.stack import on_roomy_stack
 
 
 def main() -> None:
@@ -15,11 +16,10 @@ def main() -> None:
     ctrl_c.take_over()
     quicken_libraries()
     from planner import cli
-    from planner.model.time_limit import count_launch
 
     count_launch()
     try:
-        cli.main()
+        on_roomy_stack(cli.main)
     finally:
         ctrl_c.let_go()
         gc.freeze()  # Or Python would search all that it holds for garbage, only to exit.

@@ -16,20 +16,26 @@ def data_of(model: BaseModel) -> Any:
 
 def _is_plain(data: Any) -> bool:
     """Whether `json` writes it as the RFC does. They differ on floats, huge numbers and some keys' order."""
-    if type(data) is dict:
-        keys = "".join(data)
-        if not keys.isascii() and max(keys) > "\uffff":
+    values = [data]
+    for each in values:
+        if (kind := type(each)) is str:
+            continue
+        if kind is dict:
+            keys = "".join(each)
+            if not keys.isascii() and max(keys) > "\uffff":
+                return False
+            values += each.values()
+        elif kind is list:
+            values += each
+        elif not (each is None or kind is bool or (kind is int and abs(each) < 2**53)):
             return False
-        data = data.values()
-    elif type(data) is not list:
-        return data is None or type(data) in (str, bool) or (type(data) is int and abs(data) < 2**53)
-    return all(map(_is_plain, [each for each in data if type(each) is not str]))
+    return True
 
 
 def canonical(value: Any) -> bytes:
     data = data_of(value) if isinstance(value, BaseModel) else value
     with suppress(TypeError, UnicodeEncodeError):  # `rfc8785` says what is wrong.
-        # With `rfc8785` alone, `status` on 10,000 activities takes 1.84 s of CPU time instead of 1.72 s.
+        # With `rfc8785` alone, a `plan` on FOSDEM takes 0.83 s of CPU time instead of 0.78 s.
         if _is_plain(data):
             return json.dumps(data, ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode()
     return rfc8785.dumps(data)
