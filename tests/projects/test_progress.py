@@ -105,3 +105,12 @@ def test_remaining_work_never_starts_before_the_recorded_work_ends():
         f"activities: {{dig: {{{STARTED}, remaining: 1wd}}}}", overrun="dig=2wd", now="2031-03-03 08:00"
     )
     assert dates(plan)["dig"] == "Mon 3 - Fri 7"
+
+
+def test_work_recorded_on_a_later_task_is_not_in_the_way_of_an_overrun():
+    edits = f"""
+activities:
+  dig: {{{STARTED}, remaining: 2wd}}
+  pour: {{uses: ona, actual_start: 2031-03-06 08:00, remaining: 1wd}}
+"""
+    assert dates(best(edits, overrun="dig=1wd")) == {"dig": "Mon 3 - Thu 6", "pour": "Thu 6 - Fri 7"}

@@ -111,6 +111,8 @@ def outages(uses: Mapping[str, int], problem: Problem) -> list[tuple[str, Level]
 def holds(job: Job, placement: Placement, problem: Problem, done: bool = False) -> Iterator[tuple[str, Hold]]:
     if not (placement.duration and placement.uses and placement.parts):
         return
+    if done and job.activity.has_progress and placement == job.done[0]:
+        return  # A record says how much is done, not when. That work cannot be in the way of what is left.
     span = job.work_span(placement)
     for resource, units in units_of(placement.uses, problem).items():
         hold = hold_of(job, resource, span, units, problem)
