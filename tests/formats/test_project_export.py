@@ -25,6 +25,7 @@ from tests.support.project_files import (
     link,
     needs_mpxj,
     node,
+    planned_dates,
     project,
     read,
     replanned,
@@ -147,10 +148,6 @@ def _random_project(seed):
     return project(*tasks, calendars=calendars, resources=resources, assignments=uses, Title=f"p{seed}")
 
 
-def _expected(view):
-    return {x.activity: [f"{x.start:%Y-%m-%dT%H:%M}", f"{x.end:%Y-%m-%dT%H:%M}"] for x in view.project.tasks}
-
-
 @needs_mpxj
 def test_mpxj_reads_the_same_dates_and_its_scheduler_leaves_them(run):
     expected = []
@@ -164,14 +161,16 @@ def test_mpxj_reads_the_same_dates_and_its_scheduler_leaves_them(run):
             view = plan(f"{seed}.yaml", trouble=trouble).best
             assert run("apply", view.hash).exit_code == 0
         export_schedule(f"{seed}.yaml", f"{seed}-out.xml")
-        expected.append({"read": _expected(view), "recalculated": _expected(view)})
-    assert as_mpxj_sees(*(f"{seed}-out.xml" for seed in range(6))) == expected
+        expected.append(planned_dates(view))
+    seen = as_mpxj_sees(*(f"{seed}-out.xml" for seed in range(6)))
+    assert [each["read"] for each in seen] == [each["recalculated"] for each in seen] == expected
 
 
 @needs_mpxj
 def test_public_plans_come_back_with_the_same_dates(run, shared):
     incidents = {
         "commercial.mpp": Trouble(overrun="Excavate foundations=3wd", now="2000-03-13 08:00"),
+        "softdev.xml": Trouble(overrun="Develop code=3wd", now="2013-02-20 08:00"),
         "house.gan": Trouble(overrun="Foundation building=3wd", now="2024-07-02 08:00"),
         "p6.xml": Trouble(overrun="Define Business Case=3wd", now="2012-01-02 08:00"),
     }
@@ -180,8 +179,6 @@ def test_public_plans_come_back_with_the_same_dates(run, shared):
         import_schedule(shared / "data/projects" / name, f"{name}.yaml", timezone="UTC")
         view = plan(f"{name}.yaml", trouble=trouble, time_limit=3).best
         export_schedule(view, f"{name}.xml")
-        expected.append(_expected(view))
+        expected.append(planned_dates(view))
     seen = as_mpxj_sees(*(f"{name}.xml" for name in incidents))
-    assert [each["read"] for each in seen] == expected
-    # MPXJ's scheduler closes the gap in a split task, and the house's task under way is one.
-    assert [each["recalculated"] for each in seen[::2]] == expected[::2]
+    assert [each["read"] for each in seen] == [each["recalculated"] for each in seen] == expected

@@ -7,9 +7,29 @@ import jpype
 import mpxj  # noqa: F401
 
 
+def tasks(project):
+    return {str(x.getUniqueID()): x for x in project.getTasks() if x.getStart() and not x.getSummary()}
+
+
 def dates(project):
-    tasks = (task for task in project.getTasks() if task.getStart() and not task.getSummary())
-    return {str(x.getUniqueID()): [str(x.getStart())[:16], str(x.getFinish())[:16]] for x in tasks}
+    return {id: [str(x.getStart())[:16], str(x.getFinish())[:16]] for id, x in tasks(project).items()}
+
+
+def is_uneven(task):
+    """It is split, or its work follows a contour."""
+    contours = (each.getWorkContour() for each in task.getResourceAssignments())
+    return any(each and not each.isContourFlat() for each in contours)
+
+
+def splits(project):
+    parts = {id: task.getWorkSplits() or () for id, task in tasks(project).items() if is_uneven(task)}
+    return {id: [[str(x.getStart())[:16], str(x.getEnd())[:16]] for x in each] for id, each in parts.items()}
+
+
+def working_minutes(task, *edges):
+    start, end = map(jpype.JClass("java.time.LocalDateTime").parse, sorted(edges))
+    minutes = task.getEffectiveCalendar().getWork(start, end, jpype.JClass("org.mpxj.TimeUnit").MINUTES)
+    return round(minutes.getDuration()) * (1 if edges[0] <= edges[1] else -1)
 
 
 def recalculated(project):
@@ -30,7 +50,18 @@ def recalculated(project):
     return dates(project)
 
 
+def seen(project):
+    read, uneven = dates(project), splits(project)
+    after = recalculated(project)
+    moved = {
+        id: [working_minutes(task, *pair) for pair in zip(read[id], after[id], strict=True)]
+        for id, task in tasks(project).items()
+        if read.get(id, after[id]) != after[id]
+    }
+    return {"read": read, "recalculated": after, "moved": moved, "uneven": uneven}
+
+
 if __name__ == "__main__":
     jpype.startJVM("-XX:TieredStopAtLevel=1")
     projects = map(jpype.JClass("org.mpxj.reader.UniversalProjectReader")().read, sys.argv[1:])
-    print(json.dumps([{"read": dates(each), "recalculated": recalculated(each)} for each in projects]))
+    print(json.dumps(list(map(seen, projects))))

@@ -119,8 +119,17 @@ def tasks_in(path):
     return {each["Name"]: each for each in tasks}
 
 
+def planned_dates(view):
+    """In the form that `as_mpxj_sees` gives."""
+    return {x.activity: [f"{x.start:%Y-%m-%dT%H:%M}", f"{x.end:%Y-%m-%dT%H:%M}"] for x in view.project.tasks}
+
+
 def as_mpxj_sees(*paths):
-    """For each file, its tasks' dates by UID: as MPXJ reads them, and after its scheduler has run."""
+    """For each file, its tasks' dates by UID: as MPXJ has `read` them, and once `recalculated`.
+
+    `moved` has the working minutes between the two, and `uneven` the stretches of work of each task that is
+    split or contoured.
+    """
     script = Path(__file__).with_name("mpxj_dates.py")
     done = subprocess.run([sys.executable, "-P", script, *paths], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr

@@ -75,6 +75,11 @@ def update(node: Any, **values: object) -> None:
     put(node, **{name: value for name, value in values.items() if children(node, name)})
 
 
+def drop(node: Any, *names: str) -> None:
+    for each in (found for name in names for found in children(node, name)):
+        node.remove(each)
+
+
 def next_number(nodes: list[Any], name: str) -> int:
     numbers = (text_of(node, name) for node in nodes)
     return 1 + max((int(number) for number in numbers if number.isdecimal()), default=0)

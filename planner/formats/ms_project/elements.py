@@ -39,6 +39,11 @@ def is_set(node: Any, path: str) -> bool:
     return text_of(node, path) in ("1", "true")
 
 
+def has_fixed_duration(task: Any) -> bool:
+    """Such a duration runs on the task's own calendar, through its splits and its resources' leave."""
+    return text_of(task, "Type") == "1"
+
+
 def _format(node: Any, path: str) -> int:
     return int(text_of(node, path) or 0) % _ESTIMATED
 

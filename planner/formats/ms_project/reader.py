@@ -17,6 +17,7 @@ from planner.formats.ms_project.elements import (
     LINK_KINDS,
     REMAINING_WORK,
     children,
+    has_fixed_duration,
     is_elapsed,
     is_percent,
     is_set,
@@ -24,7 +25,7 @@ from planner.formats.ms_project.elements import (
     moment_of,
     text_of,
 )
-from planner.formats.project.calendars import SourceCalendar
+from planner.formats.project.calendars import SourceCalendar, total
 from planner.formats.project.drafting import draft_project
 from planner.formats.project.outline import Crew, OutlineTask, Predecessor, ProjectOutline
 from planner.model.source import SourceFormat
@@ -218,6 +219,16 @@ class _XmlReader:
             if spans and task.span:
                 task.gaps = common(outside(spans), [task.span]) or task.gaps
 
+    def take_out_gaps(self, task: OutlineTask) -> None:
+        """A fixed duration includes them, and ours is the work alone."""
+        if not (task.span and task.duration and task.gaps and has_fixed_duration(task.node)):
+            return
+        worked = common(outside(task.gaps), self.project.working_spans(task.with_only(), *task.span))
+        if 0 < total(worked) < task.duration:
+            ahead = common(worked, [(task.resumes or task.span[0], task.span[1])])
+            remaining = min(task.duration * (1 - task.done), total(ahead) or total(worked))
+            task.duration, task.done = total(worked), 1 - remaining / total(worked) if task.done else 0
+
 
 def project_of(root: Any, source: SourceFile, format: SourceFormat) -> ProjectOutline:
     """`format` is the file's own, if the XML is a conversion of it."""
@@ -227,6 +238,8 @@ def project_of(root: Any, source: SourceFile, format: SourceFormat) -> ProjectOu
         raise refusal(source.path, "it lists no tasks. Check that it is the project itself")
     reader.read_assignments(reader.read_crews(reader.read_calendars()))
     reader.mistakes.check()
+    for task in reader.project.tasks.values():
+        reader.take_out_gaps(task)
     return reader.project
 
 

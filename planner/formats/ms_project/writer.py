@@ -1,35 +1,17 @@
 """The current schedule as Project XML: the imported file with its dates changed, or else a new file."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import replace
 from typing import Any
 
 from lxml import etree
 
 from planner.formats.exporting.request import ExportRequest
 from planner.formats.ms_project.additions import add_calendar, add_crew, add_tasks
-from planner.formats.ms_project.editing import (
-    NAMESPACE,
-    add,
-    child,
-    length_text,
-    moment_text,
-    next_number,
-    put,
-    update,
-)
-from planner.formats.ms_project.elements import (
-    ACTUAL_WORK,
-    NO_RESOURCE,
-    REMAINING_WORK,
-    children,
-    length_of,
-    moment_of,
-    text_of,
-)
+from planner.formats.ms_project.assignments import Assignments, write_work
+from planner.formats.ms_project.editing import NAMESPACE, length_text, moment_text, put, update
+from planner.formats.ms_project.elements import has_fixed_duration, length_of, moment_of, text_of
 from planner.formats.ms_project.holding import hold_dates
-from planner.formats.project.calendars import end_of_work, total
+from planner.formats.project.calendars import total
 from planner.formats.project.current import (
     Revision,
     added_tasks,
@@ -41,98 +23,15 @@ from planner.formats.project.current import (
     take_dates,
 )
 from planner.formats.project.outline import OutlineTask, ProjectOutline
-from planner.model.windows import Span, common, outside
-
-_FIXED_DURATION, _FLAT, _CONTOURED, _DAYS = "1", 0, 8, 2
+from planner.model.windows import Span
 
 
 class _Writer:
     def __init__(self, project: ProjectOutline, current: ProjectOutline) -> None:
-        self.project, self.current, self.root = project, current, project.document
-        nodes = children(self.root, "Assignments/Assignment")
-        self.next_uid = next_number(nodes, "UID")
-        self.assignments: dict[str, list[Any]] = defaultdict(list)
-        for node in nodes:
-            self.assignments[text_of(node, "TaskUID")].append(node)
+        self.project, self.root, self.assignments = project, project.document, Assignments(project, current)
 
     def moment(self, minute: int | None) -> str | None:
         return moment_text(minute, self.project.timezone)
-
-    def _resource_uid(self, id: str) -> str:
-        if id not in self.project.crews:
-            add_crew(self.project, id, self.current.crews[id])
-        return text_of(self.project.crews[id].node, "UID")
-
-    def _assign(self, task: OutlineTask, resource: str, units: float) -> None:
-        uid, parent = text_of(task.node, "UID"), child(self.root, "Assignments")
-        node = add(parent, "Assignment", UID=self.next_uid, TaskUID=uid, ResourceUID=resource, Units=units)
-        self.assignments[uid].append(node)
-        self.next_uid += 1
-
-    def _reassign(self, revision: Revision) -> list[Any]:
-        was, now = revision.was, revision.now
-        nodes = self.assignments[text_of(was.node, "UID")]
-        if not now.actual_finish:
-            changed = [id for id in was.uses | now.uses if was.uses.get(id) != now.uses.get(id)]
-            gone = {self._resource_uid(id) for id in changed} | ({NO_RESOURCE} if changed else set())
-            for node in [node for node in nodes if text_of(node, "ResourceUID") in gone]:
-                nodes.remove(node)
-                node.getparent().remove(node)
-            for id in (id for id in changed if id in now.uses):
-                self._assign(was, self._resource_uid(id), now.uses[id])
-        elif not nodes:
-            for id, units in now.uses.items():
-                self._assign(was, self._resource_uid(id), units)
-        if revision.gaps and not nodes:
-            self._assign(was, NO_RESOURCE, 1)  # Project keeps a split in an assignment.
-        return nodes
-
-    def _stop(self, now: OutlineTask) -> int | None:
-        """Where the work that is done ends."""
-        if not (now.span and now.resumes):
-            return None
-        return end_of_work(common(outside(now.gaps), [now.span]), round(now.done * (now.duration or 0)))
-
-    def _stretches(self, revision: Revision, span: Span) -> Iterator[tuple[str, Span, int]]:
-        """Its work from gap to gap, what is done apart from what remains: the type, when, and how much."""
-        stop, worked = self._stop(revision.now) or span[0], common(outside(revision.now.gaps), [span])
-        for part in pairwise(sorted({*span, stop, *(edge for gap in revision.gaps for edge in gap)})):
-            yield ACTUAL_WORK if part[1] <= stop else REMAINING_WORK, part, total(common(worked, [part]))
-
-    def _write_work(self, node: Any, work: float, now: OutlineTask) -> None:
-        update(node, RegularWork=length_text(work))
-        put(node, Work=length_text(work), RemainingWork=length_text(work * (1 - now.done)))
-        if now.actual_start:
-            put(node, ActualWork=length_text(work * now.done), PercentWorkComplete=round(100 * now.done))
-            put(node, ActualStart=self.moment(now.actual_start), ActualFinish=self.moment(now.actual_finish))
-            put(node, Stop=self.moment(self._stop(now)), Resume=self.moment(now.resumes))
-
-    def _write_assignment(self, node: Any, revision: Revision, span: Span) -> float:
-        """Returns its work, which grows with the task."""
-        was, now, length = revision.was, revision.now, revision.now.duration or 0
-        put(node, Start=self.moment(span[0]), Finish=self.moment(span[1]))
-        is_work = text_of(node, "ResourceUID") in {
-            NO_RESOURCE,
-            *(text_of(self.project.crews[id].node, "UID") for id in now.uses if id in self.project.crews),
-        }
-        stated, units = length_of(node, "Work"), float(text_of(node, "Units") or 1)
-        work = stated * length / was.duration if stated and was.duration else units * length
-        work = min(work, units * length or work)  # More work than fits would lengthen the task.
-        keeps_actuals = not (revision.gaps or revision.progressed)
-        for entry in children(node, "TimephasedData"):
-            if text_of(entry, "Type") in (REMAINING_WORK, *(() if keeps_actuals else (ACTUAL_WORK,))):
-                node.remove(entry)
-        if not is_work:
-            return 0
-        self._write_work(node, work, now)
-        update(node, Delay=0, LevelingDelay=0)
-        if revision.gaps or text_of(node, "WorkContour") == str(_CONTOURED):
-            put(node, WorkContour=_CONTOURED if revision.gaps else _FLAT)
-        for kind, (start, end), minutes in self._stretches(revision, span) if revision.gaps else ():
-            when = {"Start": self.moment(start), "Finish": self.moment(end)}
-            value = length_text(work * minutes / length)
-            add(node, "TimephasedData", Type=kind, UID=text_of(node, "UID"), **when, Unit=_DAYS, Value=value)
-        return work if text_of(node, "ResourceUID") != NO_RESOURCE else 0
 
     def _write_dates(self, node: Any, span: Span, length: int) -> None:
         start, finish = map(self.moment, span)
@@ -148,23 +47,20 @@ class _Writer:
         if not now.span:
             put(node, Duration=length_text(now.duration or 0) if was.duration is None else None)
             return
-        work = sum(self._write_assignment(each, revision, now.span) for each in self._reassign(revision))
-        # A fixed duration counts a split's gap.
-        counts_gaps = text_of(node, "Type") == _FIXED_DURATION or now.actual_finish
-        length = self.project.work_between(was, *now.span) if counts_gaps else now.duration or 0
+        revision = replace(revision, gaps=self.assignments.pauses(revision))
+        work = self.assignments.write(revision, now.span)
+        length = self.project.work_between(was, *now.span) if now.actual_finish else now.duration or 0
+        if has_fixed_duration(node):
+            length = max(length, self.project.work_between(was.with_only(), *now.span))
         remaining = round((now.duration or 0) * (1 - now.done))
         self._write_dates(node, now.span, length)
-        self._write_work(node, work, now)
+        write_work(node, work, revision, self.project.timezone)
         put(node, ActualDuration=length_text(length - remaining if now.actual_start else 0))
         put(node, RemainingDuration=length_text(remaining if now.actual_start else length))
         if now.actual_start:
             put(node, PercentComplete=100 if now.actual_finish else min(99, round(100 * now.done)))
-        was.duration, was.gaps, was.uses, was.actual_start = (
-            now.duration,
-            revision.gaps,
-            now.uses,
-            now.actual_start,
-        )
+        was.duration, was.gaps, was.uses = now.duration, revision.gaps, now.uses
+        was.actual_start, was.actual_finish = now.actual_start, now.actual_finish
 
     def write_phases(self, changed: dict[str, Revision]) -> None:
         tasks = self.project.tasks.values()
@@ -172,10 +68,23 @@ class _Writer:
             if phase.children and phase.extent and any(each.id in changed for each in phase.leaves()):
                 length = total(self.project.calendar.spans(*phase.extent))
                 self._write_dates(phase.node, phase.extent, length)
+                done = length * _share_done(phase)
+                update(
+                    phase.node, ActualDuration=length_text(done), RemainingDuration=length_text(length - done)
+                )
         if spans := [task.span for task in tasks if task.span and not task.children]:
             self.project.start = min(self.project.start or min(spans)[0], min(spans)[0])
             finish = max(end for _, end in spans)
             put(self.root, StartDate=self.moment(self.project.start), FinishDate=self.moment(finish))
+
+
+def _share_done(phase: OutlineTask) -> float:
+    """As Project works it out, from its tasks' durations."""
+    done, whole = (
+        sum(length_of(each.node, name) or 0 for each in phase.leaves())
+        for name in ("ActualDuration", "Duration")
+    )
+    return min(1, done / whole) if whole else 0
 
 
 def _is_loosely_stated(task: OutlineTask, project: ProjectOutline) -> bool:

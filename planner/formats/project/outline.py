@@ -1,7 +1,7 @@
 """A project as its own tool sees it. Readers fill this in, and writers compare it with the schedule."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, Literal, NamedTuple
 
@@ -86,6 +86,10 @@ class OutlineTask:
         """Its span or, for a phase, that of its tasks."""
         spans = [span for each in self.leaves() if (span := each.span)]
         return (min(spans)[0], max(end for _, end in spans)) if spans else None
+
+    def with_only(self, *crews: str) -> "OutlineTask":
+        """The same task as it would be on the calendars of only these, or with none, on its own."""
+        return replace(self, uses=dict.fromkeys(crews, 1))
 
     def leaves(self) -> Iterator["OutlineTask"]:
         """Itself or, for a phase, the scheduled tasks under it."""
