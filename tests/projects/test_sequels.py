@@ -138,6 +138,15 @@ def test_a_split_that_no_plan_accounts_for_stays():
     assert [(each.after, each.gap) for each in dig.splits] == [(480, 480)]
 
 
+def test_a_link_from_a_phase_survives_another_import():
+    phase = task(1, "Ground", 3, 5, 3, Summary=1), task(2, "Dig", 3, 5, 3, level=2)
+    read(project(*phase, task(3, "Pour", 6, 7, 2, link(1))))
+    applied(replanned(overrun="Dig=1wd"))
+    planner.export_schedule("event.yaml", "p.xml", force=True)
+    planner.import_schedule("p.xml", "event.yaml")
+    assert dates(replanned(overrun="Dig=1wd"))["Pour"] == "10 08-11 17"
+
+
 def test_a_rounded_per_cent_stands_for_whole_days():
     assert read(TABLE.format(done="33%"), "p.csv").event.activities["1"].remaining == 2 * 480
 

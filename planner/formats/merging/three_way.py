@@ -177,9 +177,10 @@ class ThreeWay:
         """What comes in from the source may name entries that the owner has deleted."""
         activities, resources = result["activities"], result["resources"]
         for section, key in (("commitments", "activities"), ("roster", "attends"), ("activities", "after")):
+            named = activities.keys() | result.get("phases", {}).keys() if key == "after" else activities
             for id, entry in list(result[section].items()):
-                if any(name not in activities for name in entry.get(key, ())):
-                    left = [name for name in entry[key] if name in activities]
+                if any(name not in named for name in entry.get(key, ())):
+                    left = [name for name in entry[key] if name in named]
                     result[section][id] = entry | {
                         key: {x: entry[key][x] for x in left} if key == "after" else left
                     }
