@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
+from typing import Literal
 
 from planner.documents.project_views import Margin, ProjectView, Recovery, TaskView
 from planner.documents.views import ChangeView, PlanView
@@ -54,7 +55,13 @@ class ProjectWords:
         if not late:
             return f"Finishes {when}, with no working time lost."
         way = "later" if late > 0 else "sooner"
-        return f"Finishes {when}: {self.length(late)} {way} than {self.when(before, finish)}."
+        # From Monday morning to Wednesday evening is three days, which the dates alone would belie.
+        if self._in_whole_days and finish.time() != before.time():
+            style: Literal["short", "year"] = "short" if before.year == finish.year else "year"
+            when, was = moment_text(finish, style="year"), moment_text(before, style=style)
+        else:
+            was = self.when(before, finish)
+        return f"Finishes {when}: {self.length(late)} {way} than {was}."
 
     @property
     def in_all(self) -> str:

@@ -39,6 +39,13 @@ def test_the_finish_and_the_margins_come_first(shed, run):
     )
 
 
+def test_a_finish_that_was_in_the_morning_is_told_with_its_time():
+    read(project(task(1, "Dig", 3, 7, 5), task(2, "Move in", 10, (10, 8), 0, link(1))))
+    assert project_highlights(replanned(overrun="Dig=3wd"))[0] == (
+        "Finishes Wed 12 Jun 2024 17:00: 3 working days later than Mon 10 Jun 08:00."
+    )
+
+
 def test_a_delay_off_the_critical_path_uses_float(shed):
     finish, *_, used = project_highlights(replanned(overrun="Order doors=2wd"))
     assert finish == "Finishes Wed 12 Jun 2024, with no working time lost."
