@@ -1,6 +1,7 @@
 """Projects as CSV files and workbooks, in and out."""
 
 import csv
+import re
 from datetime import datetime
 from pathlib import Path
 
@@ -168,3 +169,18 @@ def test_a_table_goes_out_in_another_format_and_comes_back_the_same(extension):
     event = table(TASKS).event
     export_schedule("event.yaml", f"out.{extension}")
     assert import_schedule(f"out.{extension}", timezone=ZONE).event.activities == event.activities
+
+
+@pytest.mark.parametrize(
+    ("times", "shifts"),
+    [
+        (("04 12:00", "04 12:00", "05 12:00", "05 12:00", "05 16:00"), ["08:00-16:00"]),
+        (("04 12:00", "04 13:00", "05 12:00", "05 13:00", "05 17:00"), ["08:00-12:00", "13:00-17:00"]),
+    ],
+)
+def test_the_hours_are_those_in_which_durations_in_parts_of_a_day_fit(times, shifts):
+    rows = "Dig,1.5 days,03 08:00,{},\nFill,1 day,{},{},1\nSeed,0.5 days,{},{},2\n".format(*times)
+    table = "Task,Duration,Start,Finish,Predecessors\n" + re.sub(r"(\d\d \d\d:)", r"2024-06-\1", rows)
+    result = read(table, "tasks.csv")
+    assert [each.duration for each in result.event.activities.values()] == [720, 480, 240]
+    assert f"Monday to Friday, {' and '.join(shifts)}," in result.assumed[0]

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from planner.formats.importing.listing import Draft, Listing, Mistakes, refusal, some, tidy
 from planner.formats.importing.parsing import SourceFile
 from planner.formats.importing.settling import zone_of
-from planner.formats.project.calendars import SourceCalendar, end_of_work, total
+from planner.formats.project.calendars import Shifts, SourceCalendar, end_of_work, total
 from planner.formats.project.drafting import draft_project
 from planner.formats.project.outline import Crew, OutlineTask, ProjectOutline
 from planner.formats.table.cells import Stamp, Stamps
@@ -20,7 +20,7 @@ from planner.formats.table.rows import Row, folded, rows_under
 from planner.formats.table.sheets import TableSheet, is_workbook
 from planner.formats.task_table import cells
 from planner.formats.task_table.columns import has_clock, task_sheet
-from planner.formats.task_table.week import WEEKS, Dated, usual_days, usual_hours, week_of
+from planner.formats.task_table.week import WEEKS, Dated, possible_hours, usual_days, week_of
 from planner.model.arguments import argument
 from planner.model.time import DAY, LONGEST, at, local
 
@@ -103,13 +103,9 @@ class _TableReader:
         header = row.header.text(field) if field in row.header.columns else ""
         return self._read(row, field, lambda cell: cells.read_length(cell, header, self.project.workday))
 
-    def read_week(self) -> None:
+    def _take_hours(self, hours: Shifts) -> str:
+        """Returns the working days that go with them."""
         project = self.project
-        starts, ends = (
-            [each[x].clocks[0] for each in self.dates.values() if x in each and each[x].clocks]
-            for x in ("start", "end")
-        )
-        hours = usual_hours(starts, ends)
         project.workday, dated = total(hours), []
         for row in self.rows:
             first, last = (self.dates[row.index].get(x, Stamp()).day for x in ("start", "end"))
@@ -126,8 +122,29 @@ class _TableReader:
         days = usual_days(dated)
         project.calendar = SourceCalendar("", self.timezone, week_of(days, hours))
         self.every_day = SourceCalendar("every day", self.timezone, week_of(list(WEEKS)[-1], hours))
+        return days
+
+    def _durations_that_fit(self, hours: Shifts) -> int:
+        """How many rows' durations are the work between their times, with those hours."""
+        self._take_hours(hours)
+        fitting = 0
+        for row in self.rows:
+            start, end = (self._moment(row, x, closing=x == "end") for x in ("start", "end"))
+            length = self._length(row, "duration")
+            if start and end and length and length.minutes and 0 < end - start <= LONGEST:
+                fitting += abs(total(self.project.calendar.spans(start, end)) - length.minutes) <= 1
+        return fitting
+
+    def read_week(self) -> None:
+        starts, ends = (
+            [each[x].clocks[0] for each in self.dates.values() if x in each and each[x].clocks]
+            for x in ("start", "end")
+        )
+        hours, *others = possible_hours(starts, ends)
+        hours = max([hours, *others], key=self._durations_that_fit) if others else hours
+        days = self._take_hours(hours)
         clock = " and ".join("-".join(f"{x // 60:02}:{x % 60:02}" for x in shift) for shift in hours)
-        project.assumed.append(
+        self.project.assumed.append(
             f"Work goes on {days}, {clock}, with no holidays. Edit `hours` and `holidays` if not."
         )
 

@@ -25,7 +25,7 @@ class Dated(NamedTuple):
     """Its duration, in started working days."""
 
 
-def usual_hours(starts: Sequence[int], ends: Sequence[int]) -> Shifts:
+def _usual_hours(starts: Sequence[int], ends: Sequence[int]) -> Shifts:
     """From the minutes of the day at which tasks start and end. One odd task does not set the hours."""
     opens, closes = OFFICE_DAY[0][0], OFFICE_DAY[-1][1]
     start, end = (
@@ -35,6 +35,13 @@ def usual_hours(starts: Sequence[int], ends: Sequence[int]) -> Shifts:
     if start in (opens, OFFICE_DAY[1][0]) and (closes in ends or end in (OFFICE_DAY[0][1], closes)):
         return OFFICE_DAY
     return ((start, end),) if start < end else ((0, DAY),)
+
+
+def possible_hours(starts: Sequence[int], ends: Sequence[int]) -> list[Shifts]:
+    """The likeliest first. Where durations are in parts of a day, few tasks start or end with the day."""
+    clocks = [*starts, *ends]
+    widest = [((min(clocks), max(clocks)),)] if len(set(clocks)) > 1 else []
+    return list(dict.fromkeys([_usual_hours(starts, ends), OFFICE_DAY, *widest]))
 
 
 def usual_days(rows: Sequence[Dated]) -> str:
