@@ -58,7 +58,7 @@ class ProjectView(Frozen):
 class Recovery(Frozen):
     """One way to win time back, on top of a plan."""
 
-    kind: Literal["alternative", "rent", "extra_unit", "shorten"]
+    kind: Literal["alternative", "rent", "stand_in", "extra_unit", "shorten"]
     subject: str
     """A task or a resource."""
     detail: str | None

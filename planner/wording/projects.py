@@ -169,6 +169,8 @@ class ProjectWords:
             in_per_cent = units and isinstance(units.units, int) and units.units >= 100 and way.amount >= 100
             amount = way.amount // 100 if in_per_cent else way.amount
             return f"{'rent' if way.kind == 'rent' else 'find'} {amount:,} more {say.resource(way.subject)}"
+        if way.kind == "stand_in":
+            return f"find a stand-in for {say.resource(way.subject)}"
         if way.kind == "alternative":
             return f"do {say.name(way.subject)} as {way.detail}"
         return f"cut {self.length(way.amount)} from {say.name(way.subject)}"

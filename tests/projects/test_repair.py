@@ -148,6 +148,13 @@ def test_what_has_no_price_is_offered_too():
     }
 
 
+@pytest.mark.parametrize("now", [None, MONDAY, "2031-03-04 08:00"])
+def test_a_stand_in_is_offered_for_a_crew_that_is_lost(now):
+    result = answer(lose="ona", during="2031-03-04 to 2031-03-05", now=now)
+    assert ("stand_in", "ona", 2 * DAY) in {(x.kind, x.subject, x.gain) for x in result.recoveries}
+    assert "Find a stand-in for ona: wins 2 working days" in " ".join(repr(result).split())
+
+
 def test_the_finish_margins_float_and_critical_path():
     edits = """
 activities:

@@ -14,7 +14,8 @@ from planner.model.job import Job
 from planner.model.money import ZERO
 from planner.model.placement import Repair
 from planner.model.time import local, minutes_of
-from planner.rules.limits import money
+from planner.model.windows import ALWAYS, common
+from planner.rules.limits import crews, money
 from planner.rules.problem import Problem
 from planner.rules.schedule import Schedule
 from planner.solver.domains import Domains
@@ -28,7 +29,7 @@ LARGEST_CUT = 0.25
 
 
 class _Trial(NamedTuple):
-    kind: Literal["alternative", "rent", "extra_unit", "shorten"]
+    kind: Literal["alternative", "rent", "stand_in", "extra_unit", "shorten"]
     subject: str
     problem: Problem
     repair: Repair
@@ -53,6 +54,21 @@ def _priced(laid: Schedule, repair: Repair, critical: Sequence[Job]) -> Iterator
     for name, resource in problem.resources.items():
         if resource.rent and (more := repair.rent.get(name, 0) + 1) <= resource.rent.units:
             yield _Trial("rent", name, problem, Repair(repair.changes, repair.rent | {name: more}))
+
+
+def _stand_ins(laid: Schedule, repair: Repair, critical: Sequence[Job]) -> Iterator[_Trial]:
+    """For what is lost altogether and cannot be rented. More units of it would be lost with the rest."""
+    problem = laid.problem
+    outages = (pair for job in critical for pair in crews.outages(laid.of(job).uses, problem))
+    for name in dict.fromkeys(name for name, level in outages if level.end > problem.earliest):
+        if not problem.resources[name].rent:
+            past = [
+                each._replace(spans=common(each.spans, [(ALWAYS[0], problem.earliest)]))
+                if each.units < 0
+                else each
+                for each in problem.shifts[name]
+            ]
+            yield _Trial("stand_in", name, replace(problem, shifts={**problem.shifts, name: past}), repair)
 
 
 def _unpriced(laid: Schedule, repair: Repair, critical: Sequence[Job], late: int) -> Iterator[_Trial]:
@@ -134,7 +150,8 @@ def recoveries(
     allowance, laid, found = Allowance(limits), Schedule(problem, repair), list[Recovery]()
     critical, spent = [problem.jobs[name] for name in plan.critical_path], money.spending(laid)
     with suppress(OutOfTime):
-        for trial in chain(_priced(laid, repair, critical), _unpriced(laid, repair, critical, plan.late)):
+        unpriced = chain(_stand_ins(laid, repair, critical), _unpriced(laid, repair, critical, plan.late))
+        for trial in chain(_priced(laid, repair, critical), unpriced):
             found += filter(None, [_tried(trial, plan, spent, steering, allowance)])
     return tuple(
         sorted(found, key=lambda each: (each.cost is None, (each.cost or 0) / each.gain, -each.gain))
