@@ -184,3 +184,10 @@ def test_the_hours_are_those_in_which_durations_in_parts_of_a_day_fit(times, shi
     result = read(table, "tasks.csv")
     assert [each.duration for each in result.event.activities.values()] == [720, 480, 240]
     assert f"Monday to Friday, {' and '.join(shifts)}," in result.assumed[0]
+
+
+@pytest.mark.parametrize("level", ["{}", "{}.0", "{}.00E+00"])
+def test_an_outline_level_is_read_however_a_sheet_formats_numbers(level):
+    rows = f"Ground,{level.format(1)},2024-06-03,3\nDig,{level.format(2)},2024-06-03,3\n"
+    event = read("Task,Outline Level,Start,Duration\n" + rows, "tasks.csv").event
+    assert [(each.title, each.phase) for each in event.activities.values()] == [("Dig", "1")]

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from functools import partial
 from typing import Any, TypeVar
@@ -42,8 +43,9 @@ def _number(text: str) -> str:
 
 def _level(row: Row) -> int:
     """By its outline level, else its outline number, else how far its name is indented."""
-    if row.text("level").isdecimal():
-        return min(int(row.text("level")[:9]), _MOST_LEVELS)
+    with suppress(ValueError):
+        if (level := float(row.text("level").replace(",", "."))) >= 0:
+            return int(min(level, _MOST_LEVELS))
     if number := _number(row.text("outline")):
         return min(number.strip(".").count(".") + 1, _MOST_LEVELS)
     name = str(row.cell("title") or "")
