@@ -13,7 +13,8 @@ import re
 import resource
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,7 @@ from benchmarks.commands import PLANNER
 from benchmarks.measure import measure
 from planner.checker import check
 from planner.documents.event import Event
+from planner.documents.project_views import ProjectView, TaskView
 from planner.formats.yaml.writer import dump, file_data
 from planner.model.placement import Repair
 from planner.model.time import DAY, utc_text
@@ -35,6 +37,7 @@ from planner.solver.domains import Domains
 from planner.solver.projects.serial import levelled_shift
 from planner.solver.projects.ways import Ways
 from planner.solver.terms import Allowance
+from planner.wording.projects import has_moved
 
 FILES = click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 
@@ -61,11 +64,11 @@ def _open_tasks(event: Event) -> dict[str, Activity]:
     return {name: each for name, each in event.activities.items() if each.duration and not each.actual_finish}
 
 
-def incident(event: Event, dice: random.Random) -> dict[str, Any]:
-    """As a task is due to start: it overruns or is delayed, or a crew of it is lost, by 1 to 10 days."""
+def incident(event: Event, dice: random.Random, later: int = 0) -> dict[str, Any]:
+    """As a task is due to start, or `later`: it overruns, is delayed or loses a crew, by 1 to 10 days."""
     tasks = _open_tasks(event)
     name, days = dice.choice(sorted(tasks)), dice.randint(1, 10)
-    task, start = tasks[name], tasks[name].start or 0
+    task, start = tasks[name], (tasks[name].start or 0) + later
     facts: list[dict[str, Any]] = [
         {"activity": name, "duration": f"{task.duration + days * 480}m"},
         {"activity": name, "not_before": utc_text(start + days * DAY)},
@@ -174,7 +177,7 @@ def limits() -> None:
     event = large_project()
     late = {"A": {"changes": {}}, "B": {"changes": {"t1999": {"start": "2034-03-01 08:00"}}}}
     scenario = {"commitments": "large.yaml", **incident(event, random.Random(3))}
-    runs = [("plan", "plain.yaml", limit) for limit in (2, 4, 10)]
+    runs: list[tuple[Any, ...]] = [("plan", "plain.yaml", limit) for limit in (2, 4, 10)]
     runs += [("why", "plain.yaml", "t1000", 5), ("evaluate", "judged.yaml", 5)]
     runs += [("report", "plain.yaml", "-o", "report.html", 8)]
     for *words, limit in runs:
@@ -218,29 +221,48 @@ def dates(files: Sequence[Path]) -> None:
         click.echo(line)
 
 
-def _exported(path: Path, seed: int, folder: Path) -> tuple[Path, dict[str, list[str]]]:
-    """A plan as Project XML, and the dates that it should hold."""
+def _exported(path: Path, seed: int, folder: Path) -> tuple[Path, ProjectView]:
+    """A plan as Project XML. Every other incident comes a day into its task, so that work is interrupted."""
     planner.import_schedule(path, folder / "project.yaml", timezone="UTC", state=folder)
     event = planner.load(folder / "project.yaml", state=folder).event
-    scenario = {"commitments": "project.yaml", **incident(event, random.Random(seed))}
+    scenario = {"commitments": "project.yaml", **incident(event, random.Random(seed), seed % 2 * DAY)}
     (folder / "scenario.yaml").write_text(json.dumps(scenario), "utf-8")
     plan = planner.plan(folder / "scenario.yaml", state=folder).plans[0]
     planner.export_schedule(plan, folder / "export.xml", state=folder)
-    tasks = plan.project.tasks if plan.project else ()
-    return folder / "export.xml", {
-        x.activity: [f"{t:%Y-%m-%dT%H:%M}" for t in (x.start, x.end)] for x in tasks
-    }
+    assert plan.project
+    return folder / "export.xml", plan.project
 
 
-def _other_dates(expected: dict[str, list[str]], found: dict[str, list[str]]) -> set[str]:
-    return {task for task, dates in expected.items() if found.get(task) != dates}
+def outcomes(task: TaskView, source: dict[str, Any], export: dict[str, Any]) -> tuple[str, str]:
+    """How MPXJ reads a task in an export, and how it recalculates it. `source` is the file as it came."""
+    id, planned = task.activity, [f"{moment:%Y-%m-%dT%H:%M}" for moment in (task.start, task.end)]
+    read = export["read"].get(id)
+    if read != planned and (has_moved(task) or not read or read != source["read"].get(id)):
+        return "WRONG", "WRONG"
+    reading = "as planned" if read == planned else "unmoved, as in the file"
+    if id not in export["moved"] or export["recalculated"][id] == planned:
+        return reading, "kept"
+    if export["moved"][id] == source["moved"].get(id):
+        return reading, "moved by as much in the file as it came"
+    ends_early = export["moved"][id][0] == 0 and export["moved"][id][1] < 0
+    return reading, "ENDS EARLY, being split or contoured" if ends_early and id in export[
+        "uneven"
+    ] else "WRONG"
+
+
+def _tally(results: Iterable[tuple[str, ...]]) -> str:
+    sides = (
+        ", ".join(f"{n:,} {x}" for x, n in Counter(side).most_common()) for side in zip(*results, strict=True)
+    )
+    return "read: {}; recalculated: {}".format(*sides)
 
 
 @main.command()
 @FILES
-@click.option("--seeds", default=5)
+@click.option("--seeds", default=10)
 def exports(files: Sequence[Path], seeds: int) -> None:
-    as_mpxj_sees = import_module("tests.support.project_files").as_mpxj_sees
+    """Each task counts once in each export."""
+    as_mpxj_sees, every = import_module("tests.support.project_files").as_mpxj_sees, []
     for path in files:
         if not _open_tasks(_event(path)):
             click.echo(f"{path.name}: not checked, since no task is left for an incident to hit")
@@ -248,16 +270,12 @@ def exports(files: Sequence[Path], seeds: int) -> None:
         with tempfile.TemporaryDirectory() as name:
             written = dict(_exported(path, seed, Path(tempfile.mkdtemp(dir=name))) for seed in range(seeds))
             source, *seen = as_mpxj_sees(path, *written)
-        drifting = _other_dates(source["read"], source["recalculated"])
-        wrong = {
-            how: set[str]().union(*map(_other_dates, written.values(), (each[how] for each in seen)))
-            for how in source
-        }
-        click.echo(
-            f"{path.name}: of {len(source['read'])} tasks, {len(wrong['read'])} are ever read otherwise and "
-            f"{len(wrong['recalculated'])} recalculated otherwise; its scheduler moves {len(drifting)} "
-            "in the file as it came"
-        )
+        pairs = zip(written.values(), seen, strict=True)
+        results = [outcomes(task, source, export) for project, export in pairs for task in project.tasks]
+        click.echo(f"{path.name}: {_tally(results)}")
+        every += results
+    if every:
+        click.echo(f"In all: {_tally(every)}")
 
 
 if __name__ == "__main__":
