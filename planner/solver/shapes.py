@@ -6,12 +6,16 @@ from itertools import product
 
 from planner.model.job import Job, Mode
 from planner.remedies import REMEDIES, again, disturb
-from planner.remedies.base import Shape
-from planner.rules.problem import Problem
+from planner.remedies.base import Remedy, Shape
 from planner.solver.domains import Domains
 
 MOST_COMBINATIONS = 64
 MOST_STAND_INS = 200
+# Every activity is asked for its least change, and most remedies have nothing to say.
+_WITH_A_LEAST = [each for each in REMEDIES.values() if type(each).least is not Remedy.least]
+_WITH_REPLACEMENTS = [
+    each for each in REMEDIES.values() if type(each).replacements is not Remedy.replacements
+]
 
 
 def shapes_of(job: Job, domains: Domains) -> Iterator[Shape]:
@@ -62,13 +66,9 @@ def least_change(job: Job, domains: Domains) -> int:
     problem, points = domains.problem, domains.problem.points
     if len(job.base.parts) > 1:
         return job.weight * min(points.again + points.any_change, points.cancel)
-    prices = [price for each in REMEDIES.values() if (price := each.least(job, problem)) is not None]
-    prices += [price for name in job.base.uses for price in _least_replacement(job, name, problem)]
+    own = {each: each.least(job, problem) for each in _WITH_A_LEAST}
+    prices = [price for price in own.values() if price is not None]
+    for each in (each for each in _WITH_REPLACEMENTS if own.get(each) is None):
+        prices += [price for name in job.base.uses for _, price in each.replacements(job, name, problem)]
     more = 0 if job.can_run_late else (again.surcharge(job, problem) or 0) + disturb.surcharge(job, problem)
     return job.weight * min(points.cancel, min(prices, default=points.cancel) + more + points.any_change)
-
-
-def _least_replacement(job: Job, name: str, problem: Problem) -> Iterator[int]:
-    for remedy in REMEDIES.values():
-        if remedy.least(job, problem) is None:
-            yield from (points for _, points in remedy.replacements(job, name, problem))

@@ -64,7 +64,7 @@ class Pricing:
         self._places: dict[int, Floats] = {}
         self._room_masks: dict[object, Floats] = {}
         self._shapes: dict[int, list[ShapeCosts]] = {}
-        self.groups = groups_of(self.rows)
+        self.groups = groups_of(self.rows, self.floor)
         self.first_linking_row = len(self.rows.names)
         """Each linked group has a linking row for each room, from this one on."""
         self.linked_index = np.full(len(jobs) + 1, -1)

@@ -29,7 +29,6 @@ from planner.rules.base import GroupRule
 from planner.rules.same_room import rooms_begun_in
 from planner.solver.grid import Floats, Ints
 from planner.solver.lagrangian.rows import Rows
-from planner.solver.shapes import least_change
 
 MOST_LINKED_GROUPS = 8
 """Only the groups with the most affected members get linking rows."""
@@ -66,7 +65,7 @@ class RoomAssignment(NamedTuple):
     opened: Ints
 
 
-def groups_of(rows: Rows) -> list[RoomGroup]:
+def groups_of(rows: Rows, least_change: Floats) -> list[RoomGroup]:
     """Leaving a promise out only weakens the bound, so an activity counts in its first group alone."""
     groups, seen, hits = [], set[str](), []
     problem, troubled = rows.domains.problem, rows.domains.troubled
@@ -77,10 +76,10 @@ def groups_of(rows: Rows) -> list[RoomGroup]:
             if len(names) > 1 and len(rooms_begun_in([problem.jobs[name] for name in promise.jobs])) < 2:
                 seen.update(names)
                 two, three = (math.inf if rule.strength == "hard" else rule.cost_of_rooms(n) for n in (2, 3))
-                # Where no member changes for less than a room costs, counting rooms is slow and adds little.
-                if all(least_change(problem.jobs[name], rows.domains) > two for name in names):
-                    three = two
                 jobs = np.array([rows.job_number[name] for name in names])
+                # Where no member changes for less than a room costs, counting rooms is slow and adds little.
+                if least_change[jobs].min() > two:
+                    three = two
                 groups.append(RoomGroup(jobs, two, three, most=math.inf if two < math.inf else 1))
                 hits.append(len(troubled.intersection(names)))
     worst_hit = sorted((at for at, count in enumerate(hits) if count > 1), key=lambda at: -hits[at])
