@@ -103,6 +103,9 @@ def _from_greedy(run: SearchRun, held_points: int, columns_alone: bool) -> None:
             from planner.solver.periods import choose_periods
 
             choose_periods(run, pricing, held_points)
+        if not best.done:
+            dual.price_occupied_rooms(best.points)
+            best.raise_bound(dual.bound)
         _with_lagrangian(run, dual, guess, alone=columns_alone)
     else:
         if best.repair and not best.proved and len(domains.troubled) <= FEW and places <= MOST_FREE_PLACES:

@@ -31,6 +31,8 @@ RAY_SCALE = 1e6
 """How far multipliers are scaled up to test whether L grows without limit along them."""
 
 # The rest affect only how fast the bound rises.
+OCCUPIED_SHARE = 0.3
+"""The share of an activity's least change that its cells cost at first. At 1, too many columns would tie."""
 NEW_COLUMNS = 40
 """The most columns that one activity adds to the pool at an evaluation."""
 POOL_PURGE_SIZE, KEPT_REDUCED_COST = 5000, 30
@@ -105,6 +107,28 @@ class LagrangianDual:
         resources = np.intersect1d(fixed.resource, wanted)
         taken = (rows.load(fixed, resources) > 0) & (rows.left_by_the_fixed(resources) == 0)
         return Multipliers(resources, taken * float(BIG_M))
+
+    def price_occupied_rooms(self, ceiling: float) -> None:
+        """Try the multipliers at which a room's cell costs its part of moving the activity that is there.
+
+        An activity that pays no more for staying than for its least change still stays, and its payment
+        cancels out in L(u). So one evaluation tells the affected activities of every room that is taken,
+        which subgradient steps would find out one room at a time.
+        """
+        pricing, rows = self.pricing, self.pricing.rows
+        rooms = np.array(sorted(rows.number[room] for room in pricing.rooms if room), np.int64)
+        least_change = np.append(np.where(np.isfinite(pricing.floor), pricing.floor, 0), 0)
+        least_change[self._busy] = 0
+        held = rows.baseline.where(rows.baseline.first < rows.baseline.last)
+        each = OCCUPIED_SHARE * least_change[held.owner] / (held.last - held.first)
+        prices = rows.load(held._replace(units=np.minimum(each, ceiling - self.bound)), rooms)
+        alone = (rows.load(held, rooms) == 1) & (rows.capacities(rooms, generous=True) == 1)
+        resources = np.union1d(rooms, self.multipliers.resources)
+        table = np.zeros((len(resources), prices.shape[1]))
+        table[resources.searchsorted(rooms)] = np.where(alone & (prices > TOLERANCE), prices, 0)
+        table[resources.searchsorted(self.multipliers.resources)] += self.multipliers.table
+        self._rebuild(trial := Multipliers(resources, table))
+        self._evaluate(trial)
 
     def _staying(self) -> Columns:
         pricing, domains = self.pricing, self.pricing.domains
