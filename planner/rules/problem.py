@@ -11,6 +11,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from graphlib import TopologicalSorter
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from planner.model.attendance import Attendance
@@ -342,6 +343,7 @@ class Problem:
             rent = self.resources[resource].rent
             arrives = None if rent is None else 0 if self.now is None else self.now + rent.lead
             slips = self.points.slip is not None and self.project is None
+            held = self.base_uses.get(resource, ())
             loads = [
                 Load(
                     use.start,
@@ -351,7 +353,7 @@ class Problem:
                     fixed,
                     job.may.slip * (slips and not fixed),
                 )
-                for job, use, fixed in self.base_uses.get(resource, ())
+                for job, use, fixed in (() if self.has_in_turn(resource, [x[1] for x in held], pad) else held)
             ]
             self._supplies[resource, pad] = stretches(
                 self.units(resource),
@@ -391,6 +393,13 @@ class Problem:
         """Whether it has that many units at all times. This is much quicker than `supply`."""
         plain = self.resources[resource].available is None and resource not in self.shifts
         return plain and units <= self.units(resource)
+
+    def has_in_turn(self, resource: str, uses: Sequence[Use], pad: int) -> bool:
+        """Whether no two of these meet, and it always has enough for each. This too is quick."""
+        if not self.always_has(resource, max((use.units for use in uses), default=0)):
+            return False
+        spans = sorted((use.start, use.end) for use in uses)
+        return all(earlier[1] + pad <= later[0] for earlier, later in pairwise(spans))
 
     def pads(self, resource: str) -> tuple[int, ...]:
         """A resource is counted once as it is used and, with a changeover, again with that added."""

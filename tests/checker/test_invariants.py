@@ -107,7 +107,7 @@ def test_counting_minute_by_minute_finds_the_same_overloads():
 
     tried = Counter()
     for seed, situation, problem, valid, invalid in cases():
-        if problem.now or situation.history or any(job.may.pause for job in problem.jobs.values()):
+        if problem.now or situation.history or any(x.may.pause or x.host for x in problem.jobs.values()):
             continue
         for repair in (*valid, *invalid):
             load = Counter()

@@ -43,13 +43,18 @@ def check(schedule: Schedule) -> Iterator[Finding]:
     suspects = {*fresh, *problem.shifts, *(() if problem.tolerant else problem.base_uses)}
     suspects.update(use.resource for job in problem.unsettled for use in problem.uses_of(job, job.base))
     for resource in sorted(suspects & problem.resources.keys()):
-        claims = [
-            Claim(job, use, use.end if fixed else settled_until(job, use))
+        kept = [
+            (job, use, fixed)
             for job, use, fixed in problem.base_uses.get(resource, ())
             if (fixed and job.state != "fixed") or job.id not in schedule.changes
-        ] + fresh.get(resource, [])
-        if not claims or problem.always_has(resource, sum(claim.use.units for claim in claims)):
+        ]
+        uses = [use for _, use, _ in kept] + [claim.use for claim in fresh.get(resource, ())]
+        if not uses or problem.always_has(resource, sum(use.units for use in uses)):
             continue
+        if problem.has_in_turn(resource, uses, problem.resources[resource].changeover):
+            continue
+        claims = [Claim(job, use, use.end if fixed else settled_until(job, use)) for job, use, fixed in kept]
+        claims += fresh.get(resource, ())
         reported: set[frozenset[str]] = set()
         for pad in problem.pads(resource):
             for overload in _overloads(resource, claims, pad, schedule):
