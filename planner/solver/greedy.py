@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from graphlib import TopologicalSorter
 
 import numpy as np
@@ -52,6 +52,22 @@ class Greedy:
                 continue
             placement = CANCELLED if allowance.spent else self._cheapest(job, earliest)
             self.changes[job.id] = placement if self._take(job, placement) else CANCELLED
+        return self.changes
+
+    def settle(self, changes: Mapping[str, Placement], names: Iterable[str]) -> dict[str, Placement]:
+        """From that plan, give each of these in turn the nearest of its cheapest free places."""
+        jobs, rows = self._domains.problem.jobs, self._rows
+        free = [jobs[name] for name in changes if name not in self.changes]
+        for job in free:
+            self._lift(job)
+        for job in free:
+            self._take(job, changes[job.id])
+        self.changes = dict(changes)
+        for job in (jobs[name] for name in names if self._domains.is_free(jobs[name])):
+            self._shift(rows.usage(job, changes[job.id]), -1)
+            nearest = self._cheapest(job, self._earliest(job))
+            self.changes[job.id] = nearest if nearest.parts else changes[job.id]
+            self._take(job, self.changes[job.id])
         return self.changes
 
     def _in_turn(self, waiting: set[str]) -> Iterator[Job]:

@@ -159,7 +159,7 @@ def _with_lagrangian(run: SearchRun, dual: LagrangianDual, guess: Repair, alone:
     if is_small and not alone and dual.bound < best.points * branch.NARROW_GAP:
         _with_intervals(run)
     else:
-        ties.break_ties(run, tied_plans, COLUMNS)
+        ties.break_ties(run, tied_plans, COLUMNS, dual.pricing, guess)
 
 
 def _has_rules_outside_relaxation(run: SearchRun) -> bool:
