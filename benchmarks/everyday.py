@@ -54,7 +54,7 @@ def main(names: tuple[str, ...], kinds: tuple[str, ...], count: int) -> None:
     )
     for kind, runs in found.items():
         seconds, gaps = zip(*runs, strict=True)
-        cells = [kind, len(runs), f"{statistics.median(seconds):.1f}", f"{max(seconds):.1f}", gaps.count(0)]
+        cells = [kind, len(runs), f"{statistics.median(seconds):.2f}", f"{max(seconds):.1f}", gaps.count(0)]
         cells += [sum(gap <= NEAR for gap in gaps), f"{max(gaps):.0%}"]
         click.echo(f"| {' | '.join(map(str, cells))} |")
 

@@ -27,7 +27,7 @@ from planner.rules.base import GroupRule
 from planner.rules.follows import Follows
 from planner.rules.problem import Problem
 from planner.schedule.resolve import resolve
-from planner.solver import Limits, blocked_chain
+from planner.solver import Limits
 
 Item = TypeVar("Item", bound=Hashable)
 PROBE_WORK = 1.5
@@ -93,6 +93,8 @@ def locate(question: Question, effort: Effort) -> set[str] | None:
     if counted := shortage(question.posed):
         return {*counted.needing, *counted.others}
     if whole.project:
+        from planner.solver.projects.repair import blocked_chain
+
         chain = blocked_chain(*question.posed, Limits(seconds=effort.left, stop=effort.stop))
         if chain and effort.any_plan(subproblems.pose(chain), PROBE_WORK).status == "INFEASIBLE":
             return set(chain)

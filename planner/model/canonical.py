@@ -9,9 +9,9 @@ import rfc8785
 from pydantic import BaseModel
 
 
-def data_of(model: BaseModel) -> Any:
+def data_of(model: BaseModel, exclude: dict[str, set[str]] | None = None) -> Any:
     """A model as JSON data. Defaults stay out, so a later version's new keys leave old hashes alone."""
-    return model.model_dump(mode="json", exclude_defaults=True)
+    return model.model_dump(mode="json", exclude_defaults=True, exclude=exclude)
 
 
 def _is_plain(data: Any) -> bool:

@@ -395,11 +395,15 @@ class Problem:
         return plain and units <= self.units(resource)
 
     def has_in_turn(self, resource: str, uses: Sequence[Use], pad: int) -> bool:
-        """Whether no two of these meet, and it always has enough for each. This too is quick."""
-        if not self.always_has(resource, max((use.units for use in uses), default=0)):
+        """Whether no two of these meet, and it is there with enough for each. This too is quick."""
+        if resource in self.shifts or any(use.units > self.units(resource) for use in uses):
             return False
         spans = sorted((use.start, use.end) for use in uses)
-        return all(earlier[1] + pad <= later[0] for earlier, later in pairwise(spans))
+        if any(earlier[1] + pad > later[0] for earlier, later in pairwise(spans)):
+            return False
+        opened = self.opened(resource)
+        opens = [start for start, _ in opened]
+        return all((at := bisect_right(opens, start)) and end <= opened[at - 1][1] for start, end in spans)
 
     def pads(self, resource: str) -> tuple[int, ...]:
         """A resource is counted once as it is used and, with a changeover, again with that added."""

@@ -54,7 +54,7 @@ class OptionReader:
     """Reads options against the schedule as it stands, gathering every mistake."""
 
     def __init__(self, situation: Situation, offered: Incident) -> None:
-        self.event, self.problem = situation.event, resolve(situation)
+        self.event, self.problem = situation.event, resolve(situation, priced=False)
         self.mistakes: list[str] = []
         self.day: date | None = None
         """The day of the incident, on which a name that recurs is looked for."""

@@ -9,6 +9,7 @@ from typing import Any
 
 from planner.documents.event import Event
 from planner.documents.plan import PlanDocument, Stage
+from planner.documents.plan_bytes import bytes_of
 from planner.documents.scenario import Incident
 from planner.documents.views import PlanView, SearchView
 from planner.errors import BadInput
@@ -16,7 +17,7 @@ from planner.ledger.clock import local_user
 from planner.ledger.folder import both_ways
 from planner.ledger.log import Damaged, Entry, Ledger
 from planner.model.arguments import argument
-from planner.model.canonical import canonical, data_of, digest
+from planner.model.canonical import data_of, digest
 from planner.model.incident import Outage, ResourceFact, SwapFact
 from planner.model.time import minutes_of
 from planner.schedule.entries import PlanApplied, Proposed, SearchClaim, StoredOrigin, StoredPlan
@@ -74,11 +75,7 @@ def record_plan(ledger: Ledger, plan: PlanView, origin: Origin, search: SearchVi
 
 
 def _store(ledger: Ledger, document: PlanDocument) -> StoredPlan:
-    """The commitments are most of a plan's bytes and the same in many plans, so they are kept apart."""
-    data = data_of(document)
-    commitments, data["situation"]["event"] = canonical(data["situation"]["event"]), None
-    before, _, after = canonical(data).partition(b'"event":null')
-    before += b'"event":'
+    before, commitments, after = bytes_of(document)
     return StoredPlan(commitments=ledger.keep(commitments), rest=ledger.keep(before + after), at=len(before))
 
 

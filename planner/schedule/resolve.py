@@ -23,16 +23,17 @@ from planner.schedule.replay import Replay
 from planner.schedule.running_late import allow_running_late
 
 
-def resolve(situation: Situation) -> Problem:
-    problem = _resolve(situation, {})
+def resolve(situation: Situation, *, priced: bool = True) -> Problem:
+    """Unless `priced`, it says where everything is, but not what may run late or is a bystander."""
+    problem = _resolve(situation, {}, priced)
     if not (reopened := not_yet_done(situation, problem)):
         return problem
-    afresh = _resolve(situation, reopened)
+    afresh = _resolve(situation, reopened, priced)
     hit = {name: first for name, first in reopened.items() if stops_sooner(name, afresh, problem)}
-    return afresh if hit == reopened else _resolve(situation, hit) if hit else problem
+    return afresh if hit == reopened else _resolve(situation, hit, priced) if hit else problem
 
 
-def _resolve(situation: Situation, reopened: Mapping[str, int]) -> Problem:
+def _resolve(situation: Situation, reopened: Mapping[str, int], priced: bool) -> Problem:
     scenarios = [*(stage.scenario for stage in situation.history), situation.scenario]
     withdrawn = withdrawn_plans(scenarios)
     replay = Replay(situation, scenarios)
@@ -69,7 +70,7 @@ def _resolve(situation: Situation, reopened: Mapping[str, int]) -> Problem:
     problem = keep_together(replace(replay.draft, promises=promises, undone=undone, reopened=reopened))
     points = problem.points
     trims = problem.project is None and any(job.may.trim for job in problem.jobs.values())
-    if points.slip is not None or max(points.bystander, points.run) > 1 or trims:
+    if priced and (points.slip is not None or max(points.bystander, points.run) > 1 or trims):
         untouched = check(problem, Repair(dict(problem.asked)))
         allow_running_late(problem, untouched.violations)
         spare_bystanders(problem, untouched, free_to_go_back(situation))

@@ -6,10 +6,10 @@ from typing import Any
 
 from planner.checker.judge import Judgement, check
 from planner.documents.plan import VERSION, Concession, PlanDocument, Situation, Stage, Version, Waiver
+from planner.documents.plan_bytes import hash_of
 from planner.documents.views import ChangeView, PartView, PlanView, ScheduleEntry
 from planner.graph.facts import length_text
 from planner.model.addresses import without_details
-from planner.model.canonical import digest
 from planner.model.carrying import without_borrowed
 from planner.model.findings import Finding
 from planner.model.incident import ActivityFact, ResourceFact, Return, Withdrawal
@@ -60,7 +60,7 @@ def review(
         name=name,
         title=title,
         verdict="FAIL" if judgement.violations else "REQUIRES_APPROVAL" if exceptions else "PASS",
-        hash=digest(document),
+        hash=hash_of(document),
         points=judgement.points,
         currency=problem.purse.currency,
         extra_cost=judgement.extra_cost,
@@ -121,7 +121,7 @@ def as_recorded(view: PlanView, document: PlanDocument) -> PlanView:
     verdict = "FAIL" if view.violations else "REQUIRES_APPROVAL" if exceptions else "PASS"
     stored = view.document.model_copy(update={"exceptions": document.exceptions})
     return view.model_copy(
-        update={"exceptions": exceptions, "verdict": verdict, "hash": digest(stored), "document": stored}
+        update={"exceptions": exceptions, "verdict": verdict, "hash": hash_of(stored), "document": stored}
     )
 
 
@@ -284,7 +284,7 @@ def stage_of(document: PlanDocument, problem: Problem | None = None) -> Stage:
         )
     )
     return Stage(
-        hash=digest(document),
+        hash=hash_of(document),
         scenario=situation.scenario,
         changes=document.changes,
         rent=document.rent,

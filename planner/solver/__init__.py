@@ -1,8 +1,6 @@
 """The search for the least disruptive repair. ortools is loaded only once a search needs it."""
 
 from planner.solver.candidates import Completion, complete
-from planner.solver.projects.recoveries import recoveries
-from planner.solver.projects.repair import blocked_chain
 from planner.solver.search import search
 from planner.solver.terms import Limits, Outcome, Progress, Steering
 
@@ -12,8 +10,6 @@ __all__ = [
     "Outcome",
     "Progress",
     "Steering",
-    "blocked_chain",
     "complete",
-    "recoveries",
     "search",
 ]

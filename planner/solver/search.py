@@ -19,7 +19,6 @@ from planner.solver.lagrangian.pricing import Pricing
 from planner.solver.lagrangian.reduced_costs import restrict
 from planner.solver.link_bound import link_bound
 from planner.solver.lns import NeighbourhoodSearch
-from planner.solver.projects.repair import search_project
 from planner.solver.projects.search import interval_rounds
 from planner.solver.run import COLUMNS, CORE_GUIDED, INTERVALS, SearchRun
 from planner.solver.takeovers import takeovers
@@ -63,6 +62,8 @@ def _search(run: SearchRun, method: Method) -> None:
     if best.done and not domains.steering.held:
         return
     if domains.problem.project:
+        from planner.solver.projects.repair import search_project
+
         search_project(run)
         return
     held = [given(domains.problem.jobs[name], each, domains) for name, each in domains.steering.held.items()]
