@@ -231,6 +231,8 @@ def _kinds(change: ChangeView) -> Iterator[str]:
         if remedy == "swap":
             same = {part.room for part in change.before} <= {part.room for part in change.parts}
             yield "with a substitute" if same else "in another room"
+        elif remedy == "cancel" and change.done:
+            yield "ended early"
         elif remedy in _KINDS:
             yield _KINDS[remedy]
     if (

@@ -94,8 +94,11 @@ def test_the_page_and_the_signs_hold_every_plan_and_nothing_private():
 def test_a_talk_that_does_not_resume_ends_early_and_is_not_called_cancelled():
     plan = planner.plan("event.yaml", trouble=planner.Trouble(lose=["p2"], now="11:10")).best
     assert fate(plan.changes[0]) == "does not resume"
+    both = planner.plan("event.yaml", trouble=planner.Trouble(lose=["p2"], cancel="Peat", now="11:10")).best
+    assert "1 ended early, 1 cancelled" in repr(both)
     folder = applied(plan)
     assert lines(folder / "changes.html") == ["10:30 HallKite physics Ends early at 11:10"]
+    assert "| Kite physics | DOES NOT RESUME |" in (folder / "doors/room-Hall.md").read_text("utf-8")
     told = mail(folder)["attendees"].get_content()
     assert "DOES NOT RESUME" in told and "10:30-11:10" in told and "cancelled" not in told.lower()
     (session,) = planner.current_schedule("event.yaml", find="Kite").sessions

@@ -123,7 +123,8 @@ def _door_lines(change: ChangeView, room: str, name: Namer) -> list[tuple[float,
     old, new = ([(p.start, p.end, p.room) for p in parts] for parts in (change.before, change.parts))
     if old == new:
         return []
-    fate = f"MOVED to {whereabouts(change.parts, name)}" if change.parts else "CANCELLED"
+    dropped = "DOES NOT RESUME" if change.done else "CANCELLED"
+    fate = f"MOVED to {whereabouts(change.parts, name)}" if change.parts else dropped
     origin = f" (was {whereabouts(change.before, name)})" if change.before else ""
     split = f". All parts: {whereabouts(change.parts, name)}" if len(change.parts) > 1 else ""
     starts = {part.start for part in here}
