@@ -10,7 +10,7 @@ import pytest
 
 from planner.formats.yaml.loading import load
 from planner.model.placement import Repair
-from planner.solver import Limits, Steering
+from planner.solver import Limits, Steering, search
 from planner.solver.cpsat.columns import from_columns
 from planner.solver.lagrangian.dual import LagrangianDual
 from planner.solver.lagrangian.pricing import Pricing
@@ -18,6 +18,7 @@ from planner.solver.lagrangian.reduced_costs import restrict
 from planner.solver.lagrangian.rows import Multipliers
 from planner.solver.lagrangian.same_room import OpeningCosts, RoomGroup, branch_on_rooms
 from planner.solver.run import SearchRun
+from tests.support import scene
 from tests.support.listing import Listing
 
 SEEDS = range(6)
@@ -141,3 +142,32 @@ def test_a_groups_term_is_at_most_that_of_any_rooms_that_its_node_allows(seed):
             further = (len(rooms) - 2) * (group.third_room - group.second_room)
             points = group.second_room + further if len(rooms) > 1 else 0
             assert found <= points - credit[rooms].sum() + costs[:, [*rooms, ROOMS]].min(axis=1).sum() + 1e-6
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_pricing_the_occupied_rooms_keeps_the_bound_under_every_plan(seed):
+    problem, plans = crowded(seed)
+    least, dual = min(points for points, _ in plans), dual_of(problem)
+    before = dual.bound
+    dual.price_occupied_rooms(least)
+    assert before <= dual.bound <= least + 1e-6
+
+
+def test_one_evaluation_finds_that_every_other_room_is_taken():
+    edits = "prices: people, resources: {r3: ~}, activities: {b: ~, c: {start: 10:00, duration: 1h}}"
+    dual = dual_of(scene.question(edits, "incident: {unavailable: r1, during: 10:00-11:00}").problem)
+    assert dual.bound == 100
+    dual.price_occupied_rooms(math.inf)
+    assert dual.bound == pytest.approx(260)
+
+
+@pytest.mark.parametrize(("price", "least"), [(10, 100), (50, 260)])
+def test_the_bound_counts_a_rental_or_the_move_that_saves_it(price, least):
+    edits = (
+        "prices: people, may: {slip: 0m}, budget: {currency: EUR, limit: 1000}, "
+        f"resources: {{kit: {{units: 2, rent: {{price: {price}}}}}}}, "
+        "activities: {a: {uses: [kit]}, b: ~, c: {start: 10:00, duration: 1h, uses: [kit]}}"
+    )
+    problem = scene.question(edits, "incident: {unavailable: kit, units: 1}").problem
+    assert search(problem).points == least
+    assert 0.9 * least < dual_of(problem, ascents=12).bound <= least + 1e-6

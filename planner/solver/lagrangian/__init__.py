@@ -10,14 +10,15 @@ resource at one grid point), and b[i] is the row's capacity:
              x binary, and the rules between activities
 
 The bound (dual.py). The capacity rows move into the objective with multipliers u >= 0. The rules between
-activities are dropped, except `same_room` (same_room.py). Each activity then chooses alone:
+activities are dropped, except `same_room` (same_room.py), and rentals add a term (rentals.py). Each activity
+then chooses alone:
 
     c_u[p] = c[p] + sum_i u[i] a[i,p]                           the Lagrangian cost
     L(u)   = sum_j min_{p in P[j]} c_u[p] - sum_i u[i] b[i]     the dual value
 
 L(u) <= z for every u >= 0, because in any plan each u[i] (sum_p a[i,p] x[p] - b[i]) is at most 0. Poor
 multipliers therefore give a weak bound, never a wrong one. The same holds wherever the relaxation errs on
-the generous side: b counts every rental as free, and a column that stands for many has their least cost.
+the generous side: b counts every tolerated flaw, and a column that stands for many has their least cost.
 
 Reduced-cost fixing (reduced_costs.py). For p in P[j]:
 

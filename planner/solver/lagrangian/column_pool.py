@@ -26,7 +26,7 @@ class SubproblemSolution(NamedTuple):
     """L(u) over the pool."""
     columns: Ints
     opened: Floats
-    """y[g,k]: 1 for each linked group g and each room k that it opens."""
+    """y[g,k]: 1 for each linked group g and each room k that it opens. Then w for each rental."""
 
 
 class ColumnPool:
@@ -70,11 +70,20 @@ class ColumnPool:
         capacity = rows.capacities(self.resources, generous=True)
         spare = np.maximum(0, capacity - settled) * (self.resources < pricing.first_linking_row)[:, None]
         self._shape = spare.shape
-        matters = rows.load(usage, self.resources) > spare
+        rented = np.zeros((len(pricing.rentals), *spare.shape), bool)
+        unrented = spare.copy()
+        for own, rental in zip(rented, pricing.rentals, strict=True):
+            own[self.resources == rental.resource] = rental.there
+            unrented -= own * rental.units
+        matters = rows.load(usage, self.resources) > unrented
         for each in multipliers:
             matters[self.resources.searchsorted(each.resources)] |= each.table > 0
         self.cells = np.flatnonzero(matters)
         self.spare = spare.ravel()[self.cells]
+        self._rentals = [
+            (rental, np.flatnonzero(own.ravel()[self.cells]))
+            for own, rental in zip(rented, pricing.rentals, strict=True)
+        ]
         self._first_linking_cell = int(
             self.cells.searchsorted(self.resources.searchsorted(pricing.first_linking_row) * spare.shape[1])
         )
@@ -158,7 +167,11 @@ class ColumnPool:
         lagrangian_cost = self.lagrangian_cost(values)
         least = np.minimum.reduceat(lagrangian_cost, self.firsts)
         chosen = _first_least(lagrangian_cost, least, self.owner)
-        total, opened = float(least.sum()), np.zeros(self._opening_count)
+        total, opened = float(least.sum()), np.zeros(self._opening_count + len(self._rentals))
+        for index, (rental, cells) in enumerate(self._rentals, self._opening_count):
+            worth = float(values[cells].sum())
+            total += rental.units * min(rental.points, worth)
+            opened[index] = rental.units * (worth < rental.points)
         if self.groups and total < math.inf:
             room = self.columns.room[chosen[self._all_members]]
             lowest = np.minimum.reduceat(room, self._group_firsts)
@@ -198,7 +211,7 @@ class ColumnPool:
         return float(extra.sum())
 
     def subgradient(self, shares: Floats, opened: Floats) -> Floats:
-        """A x - b in each cell, for these shares of the columns and of the opened rooms."""
+        """A x - b in each cell, for these shares of the columns, the opened rooms and the rentals."""
         usage, size = self._usage, len(self.cells) + 1
         units = shares[usage.owner] * self._units
         used = np.flatnonzero(units)
@@ -206,6 +219,8 @@ class ColumnPool:
         steps = np.bincount(usage.first[used], units, size) - np.bincount(usage.last[used], units, size)
         subgradient: Floats = np.cumsum(steps[:-1]) - self.spare
         subgradient[self._first_linking_cell :] -= opened[self._linking_rooms] * self._linking_units
+        for index, (_, cells) in enumerate(self._rentals, self._opening_count):
+            subgradient[cells] += opened[index]
         return subgradient
 
 

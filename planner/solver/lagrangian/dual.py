@@ -285,9 +285,8 @@ class LagrangianDual:
 
     def branch(self) -> list["LagrangianDual"]:
         """Two children, by the rooms of the first linked group that is fractional; none if no group is."""
-        opened = (
-            np.zeros((0, 0)) if self._opened is None else self._opened.reshape(-1, len(self.pricing.rooms))
-        )
+        rooms, count = len(self.pricing.rooms), self.pricing.linked_count
+        opened = () if self._opened is None else self._opened[: count * rooms].reshape(count, rooms)
         for linked_index, shares in enumerate(opened):
             group = next(each for each in self.groups if each.linked_index == linked_index)
             if parts := branch_on_rooms(group, shares):

@@ -20,6 +20,7 @@ from planner.remedies.base import Shape
 from planner.solver.domains import Domains
 from planner.solver.grid import Bools, Floats, Ints, touches
 from planner.solver.lagrangian.column_arrays import Columns, ShapeCosts, ShapeTable
+from planner.solver.lagrangian.rentals import priced_rentals
 from planner.solver.lagrangian.rows import Multipliers, Rows, Usage
 from planner.solver.lagrangian.same_room import groups_of
 from planner.solver.lagrangian.signups import SignupTerms
@@ -65,6 +66,7 @@ class Pricing:
         self._room_masks: dict[object, Floats] = {}
         self._shapes: dict[int, list[ShapeCosts]] = {}
         self.groups = groups_of(self.rows, self.floor)
+        self.rentals = priced_rentals(self.rows)
         self.first_linking_row = len(self.rows.names)
         """Each linked group has a linking row for each room, from this one on."""
         self.linked_index = np.full(len(jobs) + 1, -1)
