@@ -16,7 +16,7 @@ LISTS: dict[PriceList, dict[str, int | None]] = {
         "shorten": 5,
         "shorten_break": 1,
         "swap": 100,
-        "smaller": 1000,
+        "smaller": 1300,
         "unbooked": 2000,
         "move": 200,
         "earlier": 200,

@@ -34,7 +34,7 @@ def test_a_rule_takes_one_file_one_line_and_one_test(tmp_path):
     python("-m", "docs.generate")
     assert "| `within` | required | The most time. |" in Path("docs/rules.md").read_text(encoding="utf-8")
     ran = python(*tests, "tests/solver/test_agreement.py", "-k", "compact or every_rule or reference")
-    assert "9 passed" in ran.stdout and ran.returncode == 0, ran.stdout
+    assert "10 passed" in ran.stdout and ran.returncode == 0, ran.stdout
 
     promise = "commitments: {p: {rule: compact, activities: [b, c], within: 3h}}"
     Path("event.yaml").write_text(json.dumps(scene.event(promise)))

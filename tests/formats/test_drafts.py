@@ -98,7 +98,7 @@ def test_a_talk_that_does_not_resume_ends_early_and_is_not_called_cancelled():
     assert "1 ended early, 1 cancelled" in repr(both)
     folder = applied(plan)
     assert lines(folder / "changes.html") == ["10:30 HallKite physics Ends early at 11:10"]
-    assert "| Kite physics | DOES NOT RESUME |" in (folder / "doors/room-Hall.md").read_text("utf-8")
+    assert "| Kite physics | DOES NOT RESUME |" in (folder / "doors/room-hall.md").read_text("utf-8")
     told = mail(folder)["attendees"].get_content()
     assert "DOES NOT RESUME" in told and "10:30-11:10" in told and "cancelled" not in told.lower()
     (session,) = planner.current_schedule("event.yaml", find="Kite").sessions

@@ -28,8 +28,8 @@ SHARED_TRACK = 150
 """For each further room of a run whose track is mostly elsewhere: too little to turn anyone out."""
 UNSUITED = 1000
 """For a place or an hour that does not suit: worse than waiting, and better than turning anyone out."""
-LEAVING_A_DESK = _PEOPLE.cancel * 4 // 5
-"""Closing the desk costs only a little more, so its slots move to one free room or not at all."""
+ALL_BUT_CANCELLING = _PEOPLE.cancel * 4 // 5
+"""For a place or an hour at which hardly anyone would come. With turning anyone out, it is more."""
 MOSTLY_IN_RUNS = 0.8
 CEREMONY_LEEWAY = 120
 """The minutes by which the opening may be put off, or the closing brought forward."""
@@ -108,22 +108,35 @@ class Guesses:
             assumed.append(f"Performances wait for their own place if they can: {some(list(places))}.")
         for place, slots in venue.desks.items():
             promise, why = f"The drop-in hours stay at {place}", "people come there when it suits them"
-            fields = {"points": self._weighted(LEAVING_A_DESK, slots), "activities": [x.key for x in slots]}
+            fields = {
+                "points": self._weighted(ALL_BUT_CANCELLING, slots),
+                "activities": [x.key for x in slots],
+            }
             self._guess(f"{_slug(place)}-desk", promise, why, "rooms", rooms=[place], **fields)
         if venue.desks:
             assumed.append(f"Drop-in hours keep their times, and turn nobody out: {some(list(venue.desks))}.")
 
     def _busy_hours(self) -> None:
-        said = []
+        said, why = [], "few rooms are in use then"
         for day in self._rhythm.days:
             if busy := self._rhythm.busy_hours(day):
                 select = {"starts_after": busy[0] - 1, "starts_before": busy[1] + 1}
-                promise, why = (
-                    f"{day:%A}'s sessions keep to its busy hours",
-                    "few rooms are in use outside them",
+                opens = self._rhythm.whole(day)[0]
+                if early := periods([(opens, busy[0])] * (opens < busy[0])):
+                    promise, fields = f"No session moves to early on {day:%A}", {"select": select}
+                    self._guess(
+                        f"early-{day}",
+                        promise,
+                        why,
+                        "avoid",
+                        points=ALL_BUT_CANCELLING,
+                        during=early,
+                        **fields,
+                    )
+                promise, fields = f"No session moves to late on {day:%A}", {"select": select}
+                self._guess(
+                    f"late-{day}", promise, why, "window", points=UNSUITED, starts_by=busy[1], **fields
                 )
-                fields = {"points": UNSUITED, "select": select, "not_before": busy[0], "starts_by": busy[1]}
-                self._guess(f"busy-{day}", promise, why, "window", **fields)
                 first, last = (local(edge, self._rhythm.timezone) for edge in busy)
                 said.append(f"{first:%a %H:%M}-{last:%H:%M}")
         if said:
