@@ -12,7 +12,7 @@ from planner.model.findings import Finding, Verdict
 from planner.model.money import ZERO, show_money
 from planner.model.placement import CANCELLED, Repair
 from planner.remedies import alterations
-from planner.rules import overtaking, signups
+from planner.rules import hopping, overtaking, signups
 from planner.rules.base import Breach
 from planner.rules.limits import LIMITS, money, plenary
 from planner.rules.problem import Problem, Promise
@@ -58,7 +58,7 @@ def check(problem: Problem, repair: Repair) -> Judgement:
     priced = {job.id: charges(job, placement, problem) for job, placement in schedule.changed()}
     for job in overtaking.overtaken(schedule):
         priced[job.id]["slip"] += job.weight * problem.points.overtake
-    points = sum(sum(rows.values()) for rows in priced.values())
+    points = sum(sum(rows.values()) for rows in priced.values()) + hopping.points(schedule)
     if problem.project:
         placed = schedule.held(list(problem.jobs.values()))
         points += lateness_points({job.id: job.work_span(each)[1] for job, each in placed}, problem)

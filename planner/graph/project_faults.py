@@ -14,7 +14,7 @@ from planner.model.timetable import Activity, Resource
 
 _FOR_EVENTS = (
     *("minute", "slip", "overtake", "earlier", "other_day"),
-    *("bystander", "give_way", "run", "smaller", "unbooked", "squeeze", "signup"),
+    *("bystander", "give_way", "run", "hop", "smaller", "unbooked", "squeeze", "signup"),
 )
 
 

@@ -28,6 +28,7 @@ LISTS: dict[PriceList, dict[str, int | None]] = {
         "cancel_bystander": 100_000,
         "give_way": 10_000,
         "run": 24,
+        "hop": 2000,
         "money": 100,
         "access": 4000,
         "signup": 10,

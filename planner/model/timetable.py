@@ -92,6 +92,8 @@ class Points(Frozen):
     """Instead, while a `run` has lost its room, for one in a smaller room. It is never less than `cancel`."""
     run: Annotated[int, Field(ge=1, le=100)] = 1
     """Multiplies the changes that would break up a `run`."""
+    hop: Count = 0
+    """Not weighted: for each time that a `run` changes rooms, beyond leaving its own and coming back."""
     split: Count = 200
     """For each further part."""
     shorten: Count = 10

@@ -73,8 +73,6 @@ class AlterationVars(JobVars, Protocol):
     def placed(self, where: Callable[[str, Array, int], Array]) -> Lit:
         """True, at least, if it moves to a room, start and length for which `where` holds."""
 
-    def room_choices(self) -> Mapping[str, Lit]: ...
-
 
 class Remedy:
     """A subclass's docstring says what it allows. All points here are before the activity's weight."""

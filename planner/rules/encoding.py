@@ -54,6 +54,7 @@ class JobVars(Protocol):
     def in_place(self) -> Lit:
         """See `Job.in_place`."""
 
+    def room_choices(self) -> Mapping[str, Lit]: ...
     def counted_starts(self) -> Mapping[int, Lit]:
         """For each start, whether it is the one that `signups.counted_start` gives."""
 

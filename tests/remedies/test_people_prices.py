@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 import planner
+from planner.solver import search
 from tests.support import scene
 from tests.support.scene import Day, places, rules
 
@@ -192,6 +193,26 @@ def test_a_session_in_a_smaller_room_gives_way_to_a_run_that_lost_its_own(seats,
     edits = f"{PEOPLE}resources: {{r2: {{seats: {seats}}}}}, {run}"
     plan = scene.judged(edits, f"incident: {{unavailable: {lost}}}", "c: {cancel: true}")
     assert [each.points for each in plan.changes] == [points]
+
+
+def in_a_row(count):
+    talks = (f"t{n}: {{start: {10 + n}:00, duration: 1h, room: r1, audience: 80}}" for n in range(count))
+    run = "track: {rule: run, strength: soft, points: 1, select: {room: r1}}"
+    return f"{PEOPLE}activities: {{a: ~, b: ~, c: ~, {', '.join(talks)}}}, commitments: {{{run}}}"
+
+
+@pytest.mark.parametrize(("away", "hops"), [((1, 2), 0), ((0, 2), 1), ((1, 3), 2)])
+def test_a_run_may_leave_its_room_and_come_back_but_pays_for_any_further_walk(away, hops):
+    changes = ", ".join(f"t{n}: {{room: r2}}" for n in away)
+    plan = scene.judged(in_a_row(5), "incident: {unavailable: r1, during: 10:00-15:00}", changes)
+    assert plan.points == 2 * 100 + 1 + hops * 2000
+
+
+@pytest.mark.parametrize("method", ["columns", "intervals"])
+def test_a_run_stays_away_rather_than_go_to_and_fro(method):
+    lost = "incident: {unavailable: r1, during: [11:00-12:00, 13:00-14:00]}"
+    found = search(scene.question(in_a_row(5), lost).problem, method=method)
+    assert (found.status, found.points, sorted(found.repair.changes)) == ("OPTIMAL", 2501, ["t1", "t2", "t3"])
 
 
 SHORT_TALKS = (

@@ -9,7 +9,7 @@ from typing import Any
 from planner.formats.importing.listing import Draft, Item, some
 from planner.formats.importing.rhythm import Rhythm, has_track, is_keynote
 from planner.formats.importing.spans import periods, span_of
-from planner.formats.importing.venue import Venue, has_one_audience, is_main_track
+from planner.formats.importing.venue import Venue, has_one_audience, is_hands_on, is_main_track
 from planner.model.base import MOST
 from planner.model.prices import LISTS
 from planner.model.time import local
@@ -228,6 +228,8 @@ class Guesses:
             if blocks := self._rhythm.own_hours(talks):
                 hours = periods((start, end + RUNS_OVER) for start, end in blocks)
                 why, fields = "when the track is published", self._last_resort_for(talks)
+                if is_hands_on(talks):  # Or one meeting would turn out another, only to keep its hours.
+                    fields["points"] = UNSUITED
                 self._guess(
                     f"{name}-hours", f"{track} keeps its hours", why, "window", during=hours, **fields
                 )

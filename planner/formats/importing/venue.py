@@ -54,9 +54,13 @@ def _minutes(items: list[Item]) -> int:
     return sum(item.duration or 0 for item in items)
 
 
+def is_hands_on(items: list[Item]) -> bool:
+    return _share(_HANDS_ON, items) > 1 / 2
+
+
 def has_one_audience(run: list[Item]) -> bool:
     """People sit through a row of short talks. They pick workshops and long sessions one by one."""
-    return median_low(item.duration or 0 for item in run) < LONG_SESSION and _share(_HANDS_ON, run) <= 1 / 2
+    return median_low(item.duration or 0 for item in run) < LONG_SESSION and not is_hands_on(run)
 
 
 def is_main_track(items: list[Item]) -> bool:
@@ -146,7 +150,7 @@ class Venue:
                 return MAIN_HALL
             if name in self.other_places or _HANDS_ON.search(name) or _share(_HANDS_ON, items) > 3 / 4:
                 return WORKSHOP
-            if _share(_HANDS_ON, items) > 1 / 2:
+            if is_hands_on(items):
                 return MIXED
             like_the_hall = 2 * sum((item.track, item.tags) in usual for item in items) > len(items)
             like_the_hall |= self._is_named_like_a_hall(name)

@@ -16,7 +16,7 @@ from planner.model.money import ZERO
 from planner.model.placement import Placement, Repair
 from planner.model.time import DAY, at
 from planner.model.windows import Span
-from planner.rules import overtaking, signups
+from planner.rules import hopping, overtaking, signups
 from planner.rules.base import GroupRule
 from planner.rules.encoding import Expr, JobVars, Lit, PartVars, no
 from planner.rules.limits import ENCODERS
@@ -83,7 +83,7 @@ class Model(Logic):
         self._charge_staying()
         self._encode_limits()
         self._encode_promises()
-        self._terms.append(total([*signups.encode(self), *overtaking.encode(self)]))
+        self._terms.append(total([*signups.encode(self), *overtaking.encode(self), *hopping.encode(self)]))
         if domains.most_spend is not None and self._priced:
             self.require(self.spending <= int(domains.most_spend / self._money_grain))
         if problem.purse.per_point and self._priced:
