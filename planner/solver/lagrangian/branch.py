@@ -41,6 +41,8 @@ WIDE_GAP = 0.8
 """With a bound under this share of U, reduced costs are a poor guide to plans."""
 NARROW_GAP = 0.95
 """With a bound over this share of U, a restricted problem closes a node sooner than branching would."""
+MANY_COLUMNS, NARROWER_GAP = 1500, 0.98
+"""Once S has grown this large without closing a node, that holds only above this share."""
 LITTLE_BEYOND_DUAL = 1.5
 """The search has stalled if the gap from L(u) to U is this many times what restricted problems closed."""
 PRUNING_MARGIN = 1e-3
@@ -62,12 +64,15 @@ def rounds(run: SearchRun, dual: LagrangianDual) -> Iterator[bool]:
     """Each round works on the node with the least bound, and yields whether the relaxation has stalled."""
     best, nodes, turn = run.best, [Node(dual, dual.bound)], 0
     neighbourhoods, diversifier = NeighbourhoodSearch(run), NeighbourhoodSearch(run)
+    is_stuck = False
     while nodes:
         node, began = min(nodes, key=lambda each: each.bound), run.allowance.worked
         others = min((each.bound for each in nodes if each is not node), default=math.inf)
         stalled = _ascend(run, node, others)
         may_branch = turn >= ROUNDS_BEFORE_BRANCHING and len(nodes) < MOST_NODES
-        children = node.dual.branch() if may_branch and node.bound < best.points * NARROW_GAP else []
+        is_stuck |= stalled and node.column_count > MANY_COLUMNS
+        narrow = best.points * (NARROWER_GAP if is_stuck else NARROW_GAP)
+        children = node.dual.branch() if may_branch and node.bound < narrow else []
         is_due = not children or turn % ROUNDS_BETWEEN_SOLVES == ROUNDS_BEFORE_BRANCHING
         if node.bound <= best.to_beat and not best.done and is_due:
             was_easy = _solve_restricted(run, node, neighbourhoods)
