@@ -78,7 +78,15 @@ def _generated() -> Iterator[Case]:
     return (Case("generated", name, load) for name, load in conferences.items())
 
 
+def _at_default_prices(size: int) -> Situation:
+    made = conference(size, extras=EXTRAS)
+    made.commitments["prices"] = "people"
+    return made.situation()
+
+
 def _scale() -> Iterator[Case]:
+    for size in SIZES:
+        yield Case("scale", f"{size}-people", partial(_at_default_prices, size), (), our_limit=12)
     for kind, extras in (("plain", ()), ("everything", EXTRAS)):
         for size in SIZES:
             yield Case("scale", f"{size}-{kind}", _made(conference, size, extras=extras), (), our_limit=12)
