@@ -259,3 +259,13 @@ def test_among_many_places_a_stand_is_no_room_for_having_a_room_word_in_its_name
     rooms = ["Garden Room", *(f"Hall {n}" for n in range(8))]
     rows = [*talks_in(rooms, range(10, 16)), *talks_in(["Village: soldering workshop"], (10,))]
     assert event_of(rows).commitments["session-rooms-only"].resources == ("Village: soldering workshop",)
+
+
+def test_a_session_keeps_out_of_the_next_days_small_hours_too():
+    rooms = ("Aula", "Beech", "Cedar", "Den")
+    rows = [*talks_in(rooms, range(10, 14)), *talks_in(["Beech"], (7, 8, 9))]
+    rows += [*run_of("Beech", "", "Talk", SUN, range(3, 10)), *run_of("Aula", "", "Talk", SUN, (10, 11))]
+    rows += [row for room in rooms[1:] for row in run_of(room, "", "Talk", SUN, (10, 11, 12))]
+    assert places(best(event_of(rows), lose="Aula", during=f"{SAT} 10:00-11:00", now=f"{SAT} 09:55")) == {
+        "Aula-15-10": "Aula Sun 12:00"
+    }

@@ -14,6 +14,7 @@ from planner.model.base import MOST
 from planner.model.prices import LISTS
 from planner.model.time import local
 from planner.model.timetable import Points
+from planner.model.windows import outside
 
 OTHER_ROOM = 20
 """Enough to choose among free rooms, and too little to turn anyone out of one."""
@@ -33,6 +34,8 @@ ALL_BUT_CANCELLING = _PEOPLE.cancel * 4 // 5
 MOSTLY_IN_RUNS = 0.8
 CEREMONY_LEEWAY = 120
 """The minutes by which the opening may be put off, or the closing brought forward."""
+LONG_EVENING = 180
+"""The minutes after the last busy start by which a moved session ends, unless it would be cancelled."""
 RUNS_OVER = 30
 """The minutes after a track's last talk that still count as its hours."""
 
@@ -117,28 +120,22 @@ class Guesses:
             assumed.append(f"Drop-in hours keep their times, and turn nobody out: {some(list(venue.desks))}.")
 
     def _busy_hours(self) -> None:
-        said, why = [], "few rooms are in use then"
-        for day in self._rhythm.days:
-            if busy := self._rhythm.busy_hours(day):
-                select = {"starts_after": busy[0] - 1, "starts_before": busy[1] + 1}
-                opens = self._rhythm.whole(day)[0]
-                if early := periods([(opens, busy[0])] * (opens < busy[0])):
-                    promise, fields = f"No session moves to early on {day:%A}", {"select": select}
-                    self._guess(
-                        f"early-{day}",
-                        promise,
-                        why,
-                        "avoid",
-                        points=ALL_BUT_CANCELLING,
-                        during=early,
-                        **fields,
-                    )
-                promise, fields = f"No session moves to late on {day:%A}", {"select": select}
-                self._guess(
-                    f"late-{day}", promise, why, "window", points=UNSUITED, starts_by=busy[1], **fields
-                )
-                first, last = (local(edge, self._rhythm.timezone) for edge in busy)
-                said.append(f"{first:%a %H:%M}-{last:%H:%M}")
+        rhythm, said, why = self._rhythm, [], "few rooms are in use then"
+        days = {day: busy for day in rhythm.days if (busy := rhythm.busy_hours(day))}
+        quiet = [
+            span
+            for day, (first, last) in days.items()
+            for span in outside([(first, last + LONG_EVENING)], rhythm.whole(day))
+        ]
+        for day, (first, last) in days.items():
+            select = {"starts_after": first - 1, "starts_before": last + 1}
+            if quiet:
+                promise = f"{day:%A}'s sessions keep out of early mornings and nights"
+                away = {"points": ALL_BUT_CANCELLING, "select": select, "during": periods(quiet)}
+                self._guess(f"quiet-{day}", promise, why, "avoid", **away)
+            promise, fields = f"No session moves to late on {day:%A}", {"select": select, "starts_by": last}
+            self._guess(f"late-{day}", promise, why, "window", points=UNSUITED, **fields)
+            said.append(f"{local(first, rhythm.timezone):%a %H:%M}-{local(last, rhythm.timezone):%H:%M}")
         if said:
             self._draft.assumed.append(f"A moved session starts in the busy hours if it can: {some(said)}.")
 

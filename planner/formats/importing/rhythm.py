@@ -124,9 +124,9 @@ class Rhythm:
         self.hosts = hosts(item for item in ordered if item.key not in idle)
         self.sessions = [item for item in ordered if item.key not in idle and item.key not in self.hosts]
         self.plenaries = self._plenaries()
-        first, last = _titled(_OPENING, self.sessions), _titled(_CLOSING, self.sessions[::-1])
-        self.opening = self._ceremony(first, last, self.sessions[:1])
-        self.closing = self._ceremony(last, [self.opening] if self.opening else [], self.sessions[-1:])
+        openings, closings = _titled(_OPENING, self.sessions), _titled(_CLOSING, self.sessions[::-1])
+        self.opening = self._ceremony(openings, closings, self.sessions[:1])
+        self.closing = self._ceremony(closings, [self.opening] if self.opening else [], self.sessions[-1:])
         self.talks = [item for item in self.sessions if item.room and item.key not in self.plenaries]
 
     def _day_of(self, item: Item) -> date:
