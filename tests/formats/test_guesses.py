@@ -266,6 +266,5 @@ def test_a_session_keeps_out_of_the_next_days_small_hours_too():
     rows = [*talks_in(rooms, range(10, 14)), *talks_in(["Beech"], (7, 8, 9))]
     rows += [*run_of("Beech", "", "Talk", SUN, range(3, 10)), *run_of("Aula", "", "Talk", SUN, (10, 11))]
     rows += [row for room in rooms[1:] for row in run_of(room, "", "Talk", SUN, (10, 11, 12))]
-    assert places(best(event_of(rows), lose="Aula", during=f"{SAT} 10:00-11:00", now=f"{SAT} 09:55")) == {
-        "Aula-15-10": "Aula Sun 12:00"
-    }
+    plan = best(event_of(rows), lose="Aula-15-10-speaker", during=SAT)
+    assert places(plan) == {"Aula-15-10": "Aula Sun 12:00"}
