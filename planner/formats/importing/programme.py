@@ -110,7 +110,7 @@ def _rooms(listing: Listing, rhythm: Rhythm, venue: Venue, draft: Draft) -> dict
         )
     if offers := [name for name, room in rooms.items() if room["unconfirmed"]]:
         draft.assumed.append(
-            f"Listed but never used, so a move there comes last and needs approval: {some(offers)}. "
+            f"Listed but never used, so a move there costs more and needs approval: {some(offers)}. "
             "Delete its `unconfirmed` if it is yours to use."
         )
     if places := [name for name in venue.other_places if not listing.rooms[name].parts]:
