@@ -32,8 +32,7 @@ def priced_rentals(rows: Rows) -> list[Rental]:
     for name, resource in domains.problem.resources.items() if per_point else ():
         if resource.rent and (units := domains.rented_units(name)) and not domains.rentable(name)[0]:
             supply = domains.problem.supply(name, resource.changeover)
-            which = np.array([each.end for each in supply]).searchsorted(domains.grid.starts, side="right")
-            there = np.array([each.rentable for each in supply])[which]
+            there = np.array([each.rentable for each in supply])[rows.stretch_numbers(supply)]
             points = float(Fraction(resource.rent.price) / (per_point or 1))
             found.append(Rental(rows.number[name], units, points, there))
     return found

@@ -7,6 +7,7 @@ import numpy as np
 
 from planner.model.job import Job
 from planner.model.placement import Placement
+from planner.model.supply import Stretch
 from planner.rules.problem import Use
 from planner.solver.domains import Domains
 from planner.solver.grid import Bools, Floats, Ints
@@ -90,11 +91,12 @@ class Rows:
             units = np.array(
                 [(s.tolerated if generous else s.units) + rented * s.rentable for s in supply], float
             )
-            which = np.array([stretch.end for stretch in supply]).searchsorted(
-                domains.grid.starts, side="right"
-            )
-            self._capacity[resource, generous] = units[which]
+            self._capacity[resource, generous] = units[self.stretch_numbers(supply)]
         return self._capacity[resource, generous]
+
+    def stretch_numbers(self, supply: Sequence[Stretch]) -> Ints:
+        """For each grid point, the stretch that holds it."""
+        return np.array([each.end for each in supply]).searchsorted(self.domains.grid.starts, side="right")
 
     def load(self, usage: Usage, resources: Ints) -> Floats:
         """How much is taken of each of these resources at each grid point."""
